@@ -7,11 +7,11 @@ concatenate_markdown() {
     sort -z | xargs -0 zcat --force
 }
 
-# Writes train.md and held-out.md, from unrelated projects.
+# Writes rust.md and node-docker.md, one to train on and one to hold out.
 make_markdown() {
   local output=$1 scratch=$2
-  unpack_packages rust-src "$scratch/train"
-  unpack_packages nodejs-doc docker-doc "$scratch/held-out"
-  concatenate_markdown "$scratch/train" >"$output/train.md"
-  concatenate_markdown "$scratch/held-out" >"$output/held-out.md"
+  unpack_packages rust-src "$scratch/rust"
+  unpack_packages nodejs-doc docker-doc "$scratch/node-docker"
+  concatenate_markdown "$scratch/rust" >"$output/rust.md"
+  concatenate_markdown "$scratch/node-docker" >"$output/node-docker.md"
 }
