@@ -70,7 +70,7 @@ class ByteLevelPreTokenizer final : public PreTokenizer {
       : add_prefix_space_(spec.add_prefix_space), use_regex_(spec.use_regex) {}
 
   void split(std::string_view text, bool /*starts_input*/, Words& words) override {
-    if (add_prefix_space_ && !text.starts_with(' ')) text = prefixed_.assign(" ").append(text);
+    if (add_prefix_space_ && !text.starts_with(' ')) text = prefixed_.assign(1, ' ').append(text);
     if (use_regex_) {
       regex_.find_all(text, words);
     } else {
