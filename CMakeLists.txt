@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(pgokit VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PGOKIT_TESTS "Build the tests and benchmarks" OFF)
+option(PGOKIT_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The build folder has the layout of an installation, since pgo finds its helpers from its own path.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
+
+# Designated initialisers leave members out on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections
+                    $<$<BOOL:${PGOKIT_WERROR}>:-Werror>)
+add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+
+add_subdirectory(src)
+add_subdirectory(tools)
+if(PGOKIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

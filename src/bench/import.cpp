@@ -1,0 +1,144 @@
+#include "bench/import.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "bench/result_file.hpp"
+#include "bench/timings.hpp"
+#include "stats/pairing.hpp"
+#include "support/collections.hpp"
+
+namespace pgokit::bench {
+namespace {
+
+class UnpairedRun {
+ public:
+  // Gives the name, numbered if it is taken.
+  std::string add_variant(std::string name) {
+    if (find_by(run_.variants, &VariantRecord::name, name) != nullptr) {
+      name += fmt::format(" ({})", run_.variants.size() + 1);
+    }
+    run_.variants.push_back({.name = name});
+    return name;
+  }
+
+  void add(const std::string& configuration, const std::string& variant, const Timings& timings) {
+    if (timings.times.empty()) return;
+    const auto [position, is_new] = positions_.try_emplace(configuration, run_.measurements.size());
+    if (is_new)
+      run_.measurements.push_back({.configuration = configuration, .method = Method::unpaired});
+    Series series{variant, {}};
+    for (const Seconds time : timings.times) {
+      const bool cold = timings.first_is_cold && series.samples.empty() && timings.times.size() > 1;
+      series.samples.push_back({.round = static_cast<int>(series.samples.size()),
+                                .mode = cold ? Mode::cold : Mode::solo,
+                                .wall = time,
+                                .metrics = timings.metrics});
+    }
+    run_.measurements[position->second].series.push_back(std::move(series));
+  }
+
+  void add_cases(const std::string& name, const std::vector<Timings>& cases, const fs::path& file) {
+    if (std::ranges::all_of(cases, [](const Timings& each) { return each.times.empty(); })) {
+      throw unreadable_results(file, "it has no timings of single runs");
+    }
+    const std::string variant = add_variant(name);
+    for (const Timings& timings : cases) {
+      if (std::ranges::any_of(timings.times, [](Seconds time) { return !(time.count() >= 0); })) {
+        throw unreadable_results(file, timings.name + " has a negative time");
+      }
+      add(timings.name, variant, timings);
+    }
+  }
+
+  Run take() { return std::move(run_); }
+
+ private:
+  Run run_{.kind = RunKind::imported};
+  std::map<std::string, size_t> positions_;
+};
+
+void import_criterion(const fs::path& folder, bool is_only_input, UnpairedRun& run) {
+  std::vector<std::string> baselines = criterion_baselines(folder);
+  // criterion copies "new" to the baseline that it saves, so it is no variant of its own.
+  std::erase(baselines, "new");
+  if (!is_only_input || baselines.size() < 2) {
+    run.add_cases(folder, read_criterion(folder, "new"), folder);
+    return;
+  }
+  for (const std::string& name : baselines)
+    run.add_cases(name, read_criterion(folder, name), folder);
+}
+
+void import_hyperfine(const fs::path& file, bool is_only_input, UnpairedRun& run) {
+  std::vector<Timings> commands = read_hyperfine(file);
+  if (!is_only_input || commands.empty()) {
+    if (commands.size() == 1) commands.front().name = "command";
+    run.add_cases(file, commands, file);
+    return;
+  }
+  for (Timings& timings : commands) {
+    const std::string command = std::exchange(timings.name, "command");
+    run.add_cases(command, {timings}, file);
+  }
+}
+
+}  // namespace
+
+Run import_results(const std::vector<fs::path>& files) {
+  UnpairedRun run;
+  for (const fs::path& file : files) {
+    if (!fs::exists(file)) throw unreadable_results(file, "it does not exist");
+    if (fs::is_directory(file)) {
+      import_criterion(file, files.size() == 1, run);
+    } else if (read_results(file, [](const Json& json) { return json.contains("benchmarks"); })) {
+      run.add_cases(file, read_google_benchmark(file), file);
+    } else {
+      import_hyperfine(file, files.size() == 1, run);
+    }
+  }
+  return run.take();
+}
+
+Run compare_runs(const Run& earlier, const Run& later) {
+  UnpairedRun run;
+  const std::string first = run.add_variant(fmt::format("run {}", earlier.id));
+  const std::string second = run.add_variant(fmt::format("run {}", later.id));
+  std::map<std::string, const Measurement*> by_name;
+  for (const Measurement& each : later.measurements) by_name[each.configuration] = &each;
+
+  for (const Measurement& before : earlier.measurements) {
+    const Measurement* after = by_name[before.configuration];
+    if (after == nullptr) continue;
+    for (const Series& old_series : before.series) {
+      const Series* new_series = find_by(after->series, &Series::variant, old_series.variant);
+      if (new_series == nullptr) continue;
+      const Method old_method = stats::method_for(before, old_series);
+      const Method method =
+          old_method == stats::method_for(*after, *new_series) ? old_method : Method::solo_wall;
+      const auto timings_of = [&](const Series& series) {
+        return Timings{.times = map_to_vector(stats::steady_times(series, method),
+                                              [](double time) { return Seconds(time); })};
+      };
+      const std::string name = before.configuration + " [" + old_series.variant + "]";
+      run.add(name, first, timings_of(old_series));
+      run.add(name, second, timings_of(*new_series));
+    }
+  }
+  Run result = run.take();
+  if (result.measurements.empty()) {
+    throw UsageError("nothing-in-common", first + " and " + second + " timed nothing in common",
+                     "Compare runs with the same configurations and variants.");
+  }
+  result.project = later.project;
+  result.min_effect = later.min_effect;
+  if (earlier.machine.cpu != later.machine.cpu) {
+    result.findings.push_back(
+        {"different-machines", "The runs were on different processors: " + earlier.machine.cpu +
+                                   " and " + later.machine.cpu + "."});
+  }
+  return result;
+}
+
+}  // namespace pgokit::bench

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "executor/runner.hpp"
+#include "model/run.hpp"
+
+namespace pgokit::bench {
+
+struct Reading {
+  Sample sample;
+  bool only_cold = false;        // the run timed a single, cold iteration
+  bool has_clock_times = false;  // which sharing a core would distort
+};
+
+// What we measured of a run, with what the program or its harness reported.
+Reading read_sample(const Configuration& configuration, const executor::Execution& execution);
+
+}  // namespace pgokit::bench

@@ -1,0 +1,108 @@
+#include "bench/scheduler.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <queue>
+
+#include "bench/machine.hpp"
+#include "support/text.hpp"
+#include "toolchain/runtime_objects.hpp"
+
+namespace pgokit::bench {
+namespace {
+
+constexpr int most_rounds = 100'000;
+
+Seconds default_budget(Seconds one_round_of_all) {
+  return std::clamp(25 * one_round_of_all, Seconds(10), Seconds(300));
+}
+
+size_t count_comparisons(const std::vector<Contest>& contests) {
+  size_t count = 0;
+  for (const Contest& contest : contests) {
+    count += std::ranges::count(contest.entrants, true, &Entrant::contender) - 1;
+  }
+  return count;
+}
+
+}  // namespace
+
+void seat(Entrant& entrant, const fs::path& folder, size_t number) {
+  executor::Subject& subject = entrant.subject;
+  subject.slot = folder / fmt::format("{:03}", number);
+  subject.env = toolchain::discard_counts();
+  make_empty_directory(subject.slot);
+  if (subject.build.empty()) return;
+  const fs::path link = subject.slot / "build";
+  fs::create_directory_symlink(subject.build, link);
+  if (!subject.program.empty())
+    subject.program = link / subject.program.lexically_relative(subject.build);
+  subject.build = link;
+}
+
+Measured measure(const Project& project, const std::vector<Contest>& contests, Schedule schedule,
+                 Progress& progress) {
+  schedule.rules.family = count_comparisons(contests);
+  schedule.rules.shared_core = usable_cores().back();
+  std::mt19937_64 random(schedule.seed);
+  executor::Runner runner(project);
+  std::deque<Trial> trials;
+  for (const Contest& contest : contests)
+    trials.emplace_back(contest, schedule.rules, runner, random);
+
+  const Stopwatch clock;
+  size_t rounds = 0;
+  size_t open = trials.size();
+  const auto run_round = [&](Trial& trial) {
+    trial.run_round();
+    const double fraction = schedule.budget ? clock.elapsed() / *schedule.budget : 0;
+    progress.advance(
+        std::min(fraction, 1.0),
+        fmt::format("{}, {}/{} open", count_of(++rounds, "round"), open, trials.size()));
+  };
+
+  for (Trial& trial : trials) run_round(trial);
+  const Seconds budget = schedule.budget.value_or(default_budget(clock.elapsed()));
+  schedule.budget = budget;
+  for (bool short_of_minimum = true; std::exchange(short_of_minimum, false);) {
+    for (Trial& trial : trials) {
+      if (trial.has_minimum()) continue;
+      run_round(trial);
+      short_of_minimum = true;
+    }
+  }
+  const Seconds least_time = clock.elapsed();
+
+  // Serving the least rounds × time first gives each rounds in proportion to 1/√cost, which makes
+  // the mean's interval narrowest.
+  using Entry = std::pair<double, Trial*>;
+  const auto entry_of = [](Trial& trial) {
+    return Entry{-trial.rounds() * trial.spent().count(), &trial};
+  };
+  std::priority_queue<Entry> queue;
+  for (Trial& trial : trials) queue.push(entry_of(trial));
+  while (!queue.empty()) {
+    Trial& trial = *queue.top().second;
+    queue.pop();
+    open = queue.size() + 1;
+    const bool fits =
+        clock.elapsed() + trial.last_round() <= budget && trial.rounds() < most_rounds;
+    if (trial.has_minimum() && (!fits || trial.try_to_settle())) continue;
+    run_round(trial);
+    queue.push(entry_of(trial));
+  }
+
+  Measured measured;
+  for (Trial& trial : trials) measured.measurements.push_back(trial.finish());
+  if (least_time > 1.2 * budget) {
+    measured.findings.push_back(
+        {"budget-exceeded",
+         fmt::format("The fewest rounds that give an interval took {:.3g} s, more "
+                     "than the budget of {:.3g} s.",
+                     least_time.count(), budget.count())});
+  }
+  return measured;
+}
+
+}  // namespace pgokit::bench

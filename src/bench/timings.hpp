@@ -1,0 +1,29 @@
+// Timings that a program, a harness or another tool took.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/run.hpp"
+
+namespace pgokit::bench {
+
+struct Timings {
+  std::string name;
+  std::vector<Seconds> times;  // of one iteration each
+  std::vector<Metric> metrics;
+  bool first_is_cold = false;  // nothing ran before the first iteration
+};
+
+// The lines that a program wrote to $PGOKIT_REPORT; see docs/benchmarking.md.
+Timings read_self_report(const fs::path& file);
+
+// Each gives one entry for each case or command, in order.
+std::vector<Timings> read_google_benchmark(const fs::path& file);
+std::vector<Timings> read_hyperfine(const fs::path& file);
+std::vector<Timings> read_criterion(const fs::path& folder, const std::string& baseline);
+
+// The names of the baselines that criterion saved below `folder`, oldest first.
+std::vector<std::string> criterion_baselines(const fs::path& folder);
+
+}  // namespace pgokit::bench

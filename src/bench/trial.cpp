@@ -1,0 +1,196 @@
+#include "bench/trial.hpp"
+
+#include <fmt/core.h>
+
+#include "bench/sample.hpp"
+#include "bench/sharing.hpp"
+#include "process/run.hpp"
+#include "stats/outcome.hpp"
+#include "stats/pairing.hpp"
+#include "support/collections.hpp"
+
+namespace pgokit::bench {
+namespace {
+
+constexpr int fewest_rounds = 4;
+constexpr int most_rounds_for_information = 10;
+constexpr int shared_rounds_per_solo_round = 8;
+constexpr int repetitions_of_a_slow_case = 3;
+
+}  // namespace
+
+Trial::Trial(const Contest& contest, const Rules& rules, executor::Runner& runner,
+             std::mt19937_64& random)
+    : contest_(contest), rules_(rules), runner_(runner), random_(random) {
+  const Configuration& configuration = contest.configuration;
+  Workload workload = *configuration.workload;
+  workload.overlap |= rules.overlap;
+  may_share_ = executor::may_overlap(workload) && !workload.server;
+  compares_outputs_ =
+      rules.compare_outputs && workload.check.empty() && configuration.harness == Harness::none;
+  options_.keep_stdout = rules.compare_outputs;
+  measurement_ = {.configuration = configuration.name,
+                  .workload = workload.name,
+                  .cell = configuration.cell,
+                  .weight = workload.weight,
+                  .sweep = workload.sweep};
+  if (workload.overlap && !may_share_) {
+    measurement_.why_not_shared =
+        workload.server ? "it has a server" : "an output is outside {scratch}";
+  }
+  for (const Entrant* entrant : contest.entrants)
+    measurement_.series.push_back({entrant->subject.name, {}});
+}
+
+std::vector<const Series*> Trial::contenders() const {
+  std::vector<const Series*> series;
+  for (size_t index = 0; index < contest_.entrants.size(); ++index) {
+    if (contest_.entrants[index]->contender) series.push_back(&measurement_.series[index]);
+  }
+  return series;
+}
+
+Mode Trial::next_mode() const {
+  if (rounds_ < rules_.warmup) return Mode::cold;
+  const bool solo_is_due = shared_rounds_ >= solo_rounds_ * shared_rounds_per_solo_round;
+  return measurement_.method == Method::shared_cpu && !solo_is_due ? Mode::shared : Mode::solo;
+}
+
+int Trial::steady_rounds() const {
+  return measurement_.method == Method::shared_cpu ? shared_rounds_ : solo_rounds_;
+}
+
+bool Trial::has_minimum() const { return steady_rounds() >= fewest_rounds; }
+
+void Trial::run_round() {
+  const Stopwatch clock;
+  const Mode mode = next_mode();
+  std::vector<size_t> order;
+  for (size_t index = 0; index < contest_.entrants.size(); ++index) {
+    if (contest_.entrants[index]->contender ||
+        (mode != Mode::shared && solo_rounds_ < most_rounds_for_information)) {
+      order.push_back(index);
+    }
+  }
+  std::ranges::shuffle(order, random_);
+
+  // The environment's size sets the stack's alignment, which must not favour one side throughout.
+  options_.env["PGOKIT_PADDING"] = std::string(random_() % 4096, 'x');
+  options_.core = mode == Mode::shared ? rules_.shared_core : -1;
+  options_.count_events = mode != Mode::shared;
+  std::map<size_t, executor::Execution> executions;
+  const size_t at_once = mode == Mode::shared ? order.size() : 1;
+  for (size_t first = 0; first < order.size(); first += at_once) {
+    std::vector<const executor::Subject*> subjects;
+    for (size_t at = first; at < first + at_once; ++at)
+      subjects.push_back(&contest_.entrants[order[at]]->subject);
+    auto results = runner_.run(contest_.configuration, subjects, options_);
+    for (size_t at = 0; at < at_once; ++at) executions[order[first + at]] = std::move(results[at]);
+  }
+  for (const auto& [entrant, execution] : executions) {
+    if (compares_outputs_) verify_output(entrant, execution);
+    record(entrant, mode, execution);
+  }
+
+  ++rounds_;
+  solo_rounds_ += mode == Mode::solo ? 1 : 0;
+  shared_rounds_ += mode == Mode::shared ? 1 : 0;
+  // Less and less often, so that the work stays in proportion to the rounds.
+  if (mode == Mode::solo && (solo_rounds_ < 16 || std::has_single_bit<unsigned>(solo_rounds_)))
+    choose_method();
+  last_round_ = clock.elapsed();
+  spent_ += last_round_;
+}
+
+void Trial::record(size_t entrant, Mode mode, const executor::Execution& execution) {
+  Reading reading = read_sample(contest_.configuration, execution);
+  reading.sample.round = rounds_;
+  reading.sample.mode = mode;
+  if (reading.only_cold && contest_.configuration.harness == Harness::google_benchmark) {
+    options_.repetitions = repetitions_of_a_slow_case;
+  }
+  all_self_timed_ &= reading.sample.reported.has_value();
+  may_share_ &= !reading.has_clock_times;
+  measurement_.series[entrant].samples.push_back(std::move(reading.sample));
+}
+
+void Trial::verify_output(size_t entrant, const executor::Execution& execution) {
+  if (expected_.empty()) expected_ = execution.outputs;
+  const auto first_difference = [&](const executor::Execution& run) {
+    return std::ranges::find_if(run.outputs, [&](const auto& output) {
+      return output.second.second != expected_.at(output.first).second;
+    });
+  };
+  const auto difference = first_difference(execution);
+  if (difference == execution.outputs.end()) return;
+
+  const std::string& name = contest_.configuration.name;
+  const executor::Subject& baseline = contest_.entrants.front()->subject;
+  bool is_unstable = entrant == 0;
+  options_.core = -1;
+  for (int again = 0; again < 3 && !is_unstable; ++again) {
+    const auto repeat = runner_.run(contest_.configuration, {&baseline}, options_).front();
+    is_unstable = first_difference(repeat) != repeat.outputs.end();
+  }
+  if (is_unstable) {
+    throw Failure("unstable-output",
+                  fmt::format("{} disagrees with itself on {}: {} differs from run to run, as with "
+                              "timestamps, so other variants cannot be compared with it",
+                              baseline.name, name, difference->first),
+                  "Make the output repeatable, or give the workload a `check`, a command that "
+                  "judges each run in place of the comparison:\n"
+                  R"(  check = ["grep", "-q", "total: 42", "{stdout}"])");
+  }
+  const fs::path& ours = difference->second.first;
+  const fs::path& theirs = expected_.at(difference->first).first;
+  throw Failure(
+      "output-differs",
+      fmt::format("{} differs from {} on {}, in {}", contest_.entrants[entrant]->subject.name,
+                  baseline.name, name, difference->first),
+      "Do not ship it. Output that changes with optimisation often points to undefined "
+      "behaviour.\n" +
+          (ours == theirs ? "To run it yourself:\n  " + process::pasteable(execution.invocation)
+                          : "To see how:\n  " + shell_line({"diff", theirs, ours})));
+}
+
+void Trial::choose_method() {
+  measurement_.method = all_self_timed_ ? Method::self_timed : Method::solo_wall;
+  const std::vector<const Series*> series = contenders();
+  // Variants that are timed for information need their rounds before sharing begins.
+  const int solo_rounds_first = series.size() < contest_.entrants.size() ? fewest_rounds : 2;
+  if (!may_share_ || series.size() < 2 || solo_rounds_ < solo_rounds_first) return;
+
+  for (size_t index = 1; index < series.size(); ++index) {
+    if (methods_disagree(*series.front(), *series[index], rules_.family, rules_.min_effect)) {
+      measurement_.why_not_shared = "shared and solo runs disagree";
+      may_share_ = false;
+      return;
+    }
+  }
+  measurement_.why_not_shared = objection_to_sharing(series).value_or("");
+  if (measurement_.why_not_shared.empty()) measurement_.method = Method::shared_cpu;
+}
+
+bool Trial::try_to_settle() {
+  if (rounds_ < next_look_ || !has_minimum()) return false;
+  next_look_ = rounds_ + 1 + rounds_ / 10;
+  choose_method();
+  const std::vector<const Series*> series = contenders();
+  if (series.size() < 2) return false;
+  measurement_.stopped_early =
+      std::all_of(series.begin() + 1, series.end(), [&](const Series* each) {
+        return stats::is_settled(stats::log_speedup(*series.front(), *each, measurement_.method),
+                                 rules_.family, rules_.min_effect);
+      });
+  return measurement_.stopped_early;
+}
+
+Measurement Trial::finish() {
+  const Method measured_with = measurement_.method;
+  choose_method();
+  // Sharing that is allowed only now has no rounds to show.
+  if (measurement_.method == Method::shared_cpu) measurement_.method = measured_with;
+  return std::move(measurement_);
+}
+
+}  // namespace pgokit::bench

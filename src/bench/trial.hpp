@@ -1,0 +1,76 @@
+// The rounds of one configuration. In each, every variant runs once, in random order or all at
+// once on one core, and must give the baseline's output.
+#pragma once
+
+#include <random>
+
+#include "executor/runner.hpp"
+#include "model/run.hpp"
+
+namespace pgokit::bench {
+
+struct Entrant {
+  executor::Subject subject;
+  // Otherwise it is timed for information only: in a few solo rounds, and with no say in the end.
+  bool contender = true;
+};
+
+struct Contest {
+  Configuration configuration;
+  std::vector<const Entrant*> entrants;  // the baseline first
+};
+
+struct Rules {
+  int warmup = 1;
+  double min_effect = 0.01;
+  size_t family = 1;  // how many comparisons the outcomes must hold for together
+  bool overlap = false;
+  bool compare_outputs = true;
+  int shared_core = 0;
+};
+
+class Trial {
+ public:
+  Trial(const Contest& contest, const Rules& rules, executor::Runner& runner,
+        std::mt19937_64& random);
+
+  void run_round();
+
+  int rounds() const { return rounds_; }
+  Seconds spent() const { return spent_; }
+  Seconds last_round() const { return last_round_; }
+
+  // Whether there are enough rounds for an interval.
+  bool has_minimum() const;
+  // Whether every outcome is known; if so, the measurement is marked as stopped early.
+  bool try_to_settle();
+
+  Measurement finish();
+
+ private:
+  Mode next_mode() const;
+  void record(size_t entrant, Mode mode, const executor::Execution& execution);
+  void verify_output(size_t entrant, const executor::Execution& execution);
+  void choose_method();
+  int steady_rounds() const;
+  std::vector<const Series*> contenders() const;
+
+  const Contest& contest_;
+  const Rules& rules_;
+  executor::Runner& runner_;
+  std::mt19937_64& random_;
+  executor::RunOptions options_;
+  Measurement measurement_;
+  decltype(executor::Execution::outputs) expected_;
+  bool compares_outputs_;
+  bool may_share_;
+  bool all_self_timed_ = true;
+  int rounds_ = 0;
+  int solo_rounds_ = 0;
+  int shared_rounds_ = 0;
+  int next_look_ = 0;
+  Seconds spent_{};
+  Seconds last_round_{};
+};
+
+}  // namespace pgokit::bench

@@ -1,0 +1,50 @@
+// What pgokit needs from a build system. It knows nothing of PGO: it only has to call the compilers
+// that its environment names.
+#pragma once
+
+#include <memory>
+
+#include "model/project.hpp"
+
+namespace pgokit::builder {
+
+struct BuildSite {
+  const Project& project;
+  BuildSettings settings;  // the project's, with a variant's changes
+  fs::path folder;
+  Environment env;
+  fs::path log;
+  int jobs = 1;
+};
+
+class Builder {
+ public:
+  explicit Builder(BuildSite site) : site_(std::move(site)) {}
+  virtual ~Builder() = default;
+
+  // Sets up an empty build folder.
+  virtual void configure() const = 0;
+  virtual void compile() const = 0;
+  virtual fs::path program() const { return site_.folder / site_.settings.program; }
+
+  // For a build system that cannot be trusted to see changes: any change to this starts it afresh.
+  // Empty for one that can, and that removes the objects of sources which it no longer builds.
+  virtual std::string source_state() const { return {}; }
+
+ protected:
+  const BuildSite& site() const { return site_; }
+  fs::path top_folder() const { return site_.project.source / site_.settings.subdir; }
+
+  void run(const std::string& what, const Command& command, const fs::path& directory) const;
+  void remove_dead_ninja_outputs() const;
+
+ private:
+  BuildSite site_;
+};
+
+std::unique_ptr<Builder> make_builder(BuildSite site);
+
+// The programs that a build system needs on PATH, each with its Debian package.
+Values tools_of(const std::string& system);
+
+}  // namespace pgokit::builder

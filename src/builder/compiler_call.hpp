@@ -1,0 +1,18 @@
+// What one call of a GCC-style compiler driver is for.
+#pragma once
+
+#include "support/files.hpp"
+#include "support/shell.hpp"
+
+namespace pgokit::builder {
+
+struct CompilerCall {
+  bool compiles = false;  // C or C++, to code
+  bool links = false;     // a program or shared library
+  bool is_probe = false;  // a build system's test of the compiler
+  fs::path output;        // as given; empty if the driver chooses
+};
+
+CompilerCall classify(const Command& arguments, const fs::path& directory);
+
+}  // namespace pgokit::builder

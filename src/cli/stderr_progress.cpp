@@ -1,0 +1,85 @@
+#include "cli/stderr_progress.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "support/shell.hpp"
+
+namespace pgokit::cli {
+namespace {
+
+constexpr const char* clear_line = "\r\033[K";
+
+void print(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+}  // namespace
+
+StderrProgress::StderrProgress()
+    : is_terminal_(::isatty(STDERR_FILENO) == 1 && environment_value("TERM") != "dumb") {
+  if (!is_terminal_) return;
+  // Seldom, since it also ticks while runs are timed.
+  ticker_ = std::jthread([this](const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (!tick_.wait_for(lock, stop, std::chrono::milliseconds(500),
+                           [&] { return stop.stop_requested(); }))
+      draw();
+  });
+}
+
+StderrProgress::~StderrProgress() {
+  const std::lock_guard lock(mutex_);
+  end_stage();
+}
+
+std::string StderrProgress::status() const {
+  const double elapsed = stage_clock_.elapsed().count();
+  std::string text = stage_ + (detail_.empty() ? "" : ": " + detail_);
+  if (fraction_ <= 0) return fmt::format("{} ({:.0f} s)", text, elapsed);
+  return fmt::format("{}, {:.0f} s left", text, elapsed * (1 - fraction_) / fraction_);
+}
+
+void StderrProgress::draw() {
+  if (stage_.empty()) return;
+  winsize window{};
+  ::ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+  print(clear_line + status().substr(0, window.ws_col == 0 ? 79 : window.ws_col - 1));
+}
+
+void StderrProgress::end_stage() {
+  if (is_terminal_ && !stage_.empty()) {
+    print(fmt::format("{}{} ({:.1f} s)\n", clear_line, stage_, stage_clock_.elapsed().count()));
+  }
+  stage_.clear();
+}
+
+void StderrProgress::stage(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  end_stage();
+  stage_ = name;
+  detail_.clear();
+  fraction_ = 0;
+  stage_clock_ = line_clock_ = Stopwatch();
+  if (is_terminal_) {
+    draw();
+  } else {
+    print(name + "\n");
+  }
+}
+
+void StderrProgress::advance(double fraction, const std::string& detail) {
+  const std::lock_guard lock(mutex_);
+  fraction_ = fraction;
+  detail_ = detail;
+  if (!is_terminal_ && line_clock_.elapsed() > Seconds(10)) {
+    line_clock_ = Stopwatch();
+    print(status() + "\n");
+  }
+}
+
+void StderrProgress::note(const std::string& text) {
+  const std::lock_guard lock(mutex_);
+  print((is_terminal_ ? clear_line : "") + text + "\n");
+}
+
+}  // namespace pgokit::cli

@@ -1,0 +1,210 @@
+#include "config/project_reader.hpp"
+
+#include <fmt/core.h>
+
+#include "config/placeholders.hpp"
+#include "config/table_reader.hpp"
+#include "config/workload_reader.hpp"
+#include "model/recipe.hpp"
+#include "support/collections.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::config {
+namespace {
+
+constexpr size_t largest_file = 4 << 20;
+
+const Values build_files = {{"cmake", "CMakeLists.txt"}};
+
+fs::path resolve(const fs::path& root, const std::string& path) {
+  const fs::path resolved = fs::weakly_canonical(root / path);
+  return resolved.has_filename() ? resolved : resolved.parent_path();
+}
+
+std::vector<std::string> read_build_arguments(const TableReader& table) {
+  std::vector<std::string> args = table.texts("args");
+  for (const std::string& argument : args) {
+    for (const std::string setting : {"-DCMAKE_C_COMPILER", "-DCMAKE_CXX_COMPILER"}) {
+      if (argument.starts_with(setting + "=") || argument.starts_with(setting + ":")) {
+        throw table.mistake_at("args", "'args' cannot choose the compiler",
+                               R"(Use the keys 'cc' and 'cxx', such as cc = "clang-22".)");
+      }
+    }
+  }
+  return args;
+}
+
+BuildSettings read_build(const TableReader& table, const fs::path& source) {
+  table.allow({"system", "cc", "cxx", "subdir", "args", "targets", "program", "command"});
+  std::vector<std::string> systems = map_to_vector(build_files, &Values::value_type::first);
+  systems.emplace_back("command");
+  table.choice("system", systems);
+
+  BuildSettings build{.system = table.text("system"),
+                      .cc = table.text("cc"),
+                      .cxx = table.text("cxx"),
+                      .subdir = table.text("subdir"),
+                      .args = read_build_arguments(table),
+                      .targets = table.texts("targets"),
+                      .program = table.text("program"),
+                      .command = table.command("command")};
+  const fs::path top = source / build.subdir;
+  if (build.system.empty()) {
+    build.system = table.has("command") ? "command" : detect_build_system(top);
+  }
+  if (build.system.empty()) {
+    throw table.mistake_at(
+        "system", "found no build system in " + top.string(),
+        R"(Set 'source', or give [build] a command, such as command = ["make"].)");
+  }
+  if (const auto* known = find_by(build_files, &Values::value_type::first, build.system)) {
+    if (!fs::exists(top / known->second)) {
+      throw table.mistake_at("system", fmt::format("{} has no {}", top.string(), known->second),
+                             "Set 'source', or 'subdir' in [build], to the folder that has it.");
+    }
+    if (table.has("command")) {
+      throw table.mistake_at("command",
+                             "'command' has no use with system = \"" + build.system + "\"",
+                             R"(Remove it, or set system = "command".)");
+    }
+  } else {
+    table.require("command", R"(["make"])");
+  }
+  if (fs::path(build.program).is_absolute()) {
+    throw table.mistake_at(
+        "program", "'program' is relative to the build folder",
+        "For a program that is already built, use [variant.NAME] with 'prebuilt'.");
+  }
+  if (build.program.empty() && build.targets.size() == 1) build.program = build.targets.front();
+  return build;
+}
+
+VariantSettings read_variant(const TableReader& variants, const std::string& name,
+                             const Project& project) {
+  if (has(built_in_variants, name) || !is_placeholder_name(replace_all(name, ".", "_"))) {
+    throw variants.mistake_at(name, fmt::format("'{}' cannot name a variant", name),
+                              "Use letters, digits, _, . and -, and no built-in variant's name.");
+  }
+  const TableReader table = *variants.table(name);
+  table.allow({"args", "flags", "cc", "cxx", "prebuilt"});
+  VariantSettings variant{
+      name, read_build_arguments(table), table.texts("flags"), table.text("cc"), table.text("cxx"),
+      {}};
+  if (table.has("prebuilt")) {
+    if (table.keys().size() > 1) {
+      throw table.mistake_at("prebuilt", "a prebuilt variant is not built, so takes no other key",
+                             "Remove the other keys.");
+    }
+    variant.prebuilt = (project.root / table.text("prebuilt")).lexically_normal();
+    if (!fs::is_regular_file(variant.prebuilt)) {
+      throw table.mistake_at("prebuilt", variant.prebuilt.string() + " does not exist",
+                             "Give the program's path.");
+    }
+  }
+  return variant;
+}
+
+void read_tuning(const TableReader& top, Project& project) {
+  if (const auto table = top.table("train")) {
+    table->allow({"normalize", "protect_untrained", "min_freshness"});
+    TrainSettings& train = project.train;
+    train.normalize = table->flag("normalize", train.normalize);
+    train.protect_untrained = table->flag("protect_untrained", train.protect_untrained);
+    train.min_freshness = table->number("min_freshness", train.min_freshness, 0, 1);
+  }
+  if (const auto table = top.table("bench")) {
+    table->allow({"budget", "min_effect", "warmup"});
+    BenchSettings& bench = project.bench;
+    bench.budget = table->duration("budget");
+    bench.min_effect = table->number("min_effect", bench.min_effect, 0.0001, 0.5);
+    bench.warmup = table->whole_number("warmup", bench.warmup, 0, 10'000);
+  }
+}
+
+void read_workloads(const TableReader& top, Project& project) {
+  for (const TableReader& table : top.tables("workload")) {
+    auto workload = std::make_shared<const Workload>(read_workload(table));
+    if (const auto* twin = find_by(project.workloads, &Workload::name, workload->name)) {
+      throw table.mistake_at(
+          "name",
+          fmt::format("the workload at {} is also named '{}'", (*twin)->origin, workload->name),
+          "Rename one of them.");
+    }
+    Command words = workload->command;
+    if (workload->server) append(words, workload->server->command);
+    if (contains(join(words, " "), "{program}") && project.build.program.empty() &&
+        !project.build.system.empty()) {
+      throw table.mistake_at("command", "{program} is used, but [build] names no program",
+                             R"(Add to [build] a line such as: program = "bin/tool")");
+    }
+    project.workloads.push_back(std::move(workload));
+  }
+  if (project.workloads.empty()) {
+    throw top.mistake_at("workload", "there is no workload",
+                         "Add a [[workload]] with a name and a command.");
+  }
+}
+
+toml::table parse(const std::string& document, const fs::path& file) {
+  try {
+    return toml::parse(document, file.string());
+  } catch (const toml::parse_error& error) {
+    throw mistake(error.source(), std::string(error.description()),
+                  "The file must be TOML, saved as UTF-8, with straight quotes around text.");
+  }
+}
+
+}  // namespace
+
+std::string detect_build_system(const fs::path& source) {
+  for (const auto& [system, file] : build_files) {
+    if (fs::exists(source / file)) return system;
+  }
+  return {};
+}
+
+Project load_project(const fs::path& file) {
+  if (!fs::is_regular_file(file)) {
+    throw UsageError("no-config", "there is no " + file.string(),
+                     "Run pgo in the folder that has pgo.toml, or pass --config FILE.");
+  }
+  if (fs::file_size(file) > largest_file) {
+    throw UsageError("bad-config", file.string() + " is larger than the limit of 4 MiB",
+                     "Check that it is the right file.");
+  }
+  const std::string document = read_file(file);
+  const toml::table parsed = parse(document, file);
+  const TableReader top(parsed, "the top level", document);
+  top.allow({"name", "source", "profiles", "build", "train", "bench", "workload", "variant"});
+
+  Project project;
+  project.root = fs::canonical(fs::absolute(file).parent_path());
+  project.file = project.root / file.filename();
+  project.name = top.text("name", project.root.filename());
+  project.source = resolve(project.root, top.text("source", "."));
+  project.profiles = resolve(project.root, top.text("profiles", "profiles"));
+  if (!fs::is_directory(project.source)) {
+    throw top.mistake_at("source", project.source.string() + " is not a folder",
+                         "Fetch the source, or correct the path; it starts at this file's folder.");
+  }
+  if (const auto variants = top.table("variant")) {
+    for (const std::string& name : variants->keys()) {
+      project.variants.push_back(read_variant(*variants, name, project));
+    }
+  }
+
+  const bool only_prebuilt =
+      project.variants.size() > 1 && !top.has("build") &&
+      find_by(project.variants, &VariantSettings::prebuilt, fs::path()) == nullptr;
+  const toml::table no_keys;
+  if (!only_prebuilt) {
+    project.build = read_build(
+        top.table("build").value_or(TableReader(no_keys, "[build]", document)), project.source);
+  }
+  read_tuning(top, project);
+  read_workloads(top, project);
+  return project;
+}
+
+}  // namespace pgokit::config

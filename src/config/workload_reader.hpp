@@ -1,0 +1,11 @@
+#pragma once
+
+#include "config/table_reader.hpp"
+#include "model/project.hpp"
+
+namespace pgokit::config {
+
+// Reads and validates one [[workload]].
+Workload read_workload(const TableReader& table);
+
+}  // namespace pgokit::config

@@ -1,0 +1,125 @@
+#include "executor/harness.hpp"
+
+#include <map>
+
+#include "config/matrix.hpp"
+#include "config/placeholders.hpp"
+#include "process/run.hpp"
+#include "support/collections.hpp"
+#include "support/text.hpp"
+#include "toolchain/runtime_objects.hpp"
+
+namespace pgokit::executor {
+namespace {
+
+// By what the libraries leave in a binary, stripped or not.
+Harness detect(const fs::path& program) {
+  if (!fs::is_regular_file(program)) return Harness::none;
+  const MappedFile file(program);
+  const std::string_view bytes = file.bytes();
+  // pgo itself holds all these words.
+  if (!bytes.starts_with("\177ELF") || contains(bytes, "harness-has-no-cases"))
+    return Harness::none;
+  if (contains(bytes, "_ZN9benchmark22RunSpecifiedBenchmarks") ||
+      contains(bytes, "[--benchmark_list_tests={true|false}]")) {
+    return Harness::google_benchmark;
+  }
+  return contains(bytes, "Criterion Benchmark") ? Harness::criterion : Harness::none;
+}
+
+// Both harnesses select cases by regular expression.
+std::string matching_only(const std::string& name) {
+  std::string pattern = "^";
+  for (const char letter : name) {
+    if (contains(".^$|()[{*+?\\", {&letter, 1})) pattern += '\\';
+    pattern += letter;
+  }
+  return pattern + "$";
+}
+
+std::vector<std::string> list_cases(Harness harness, process::Invocation invocation) {
+  append(invocation.command, harness == Harness::criterion
+                                 ? Command{"--bench", "--list"}
+                                 : Command{"--benchmark_list_tests=true"});
+  process::require(invocation, "workload-failed", "listing the benchmark cases");
+  const std::string listing = read_file(invocation.output);
+  std::vector<std::string> cases;
+  for (std::string_view line : split(listing, "\n")) {
+    if (harness == Harness::criterion) {
+      if (!line.ends_with(": bench") && !line.ends_with(": benchmark")) continue;
+      line = line.substr(0, line.rfind(": "));
+    }
+    if (!has(cases, line)) cases.emplace_back(line);
+  }
+  if (cases.empty()) {
+    throw process::failure_with_log("harness-has-no-cases", "the benchmark lists no cases",
+                                    invocation,
+                                    R"(To run it as an ordinary program, set harness = "none".)");
+  }
+  return cases;
+}
+
+}  // namespace
+
+std::vector<Configuration> expand_harness_cases(const Project& project,
+                                                const std::vector<Configuration>& configurations,
+                                                const Subject& subject) {
+  std::map<std::string, Harness> detected;
+  std::vector<Configuration> expanded;
+  for (const Configuration& configuration : configurations) {
+    const Workload& workload = *configuration.workload;
+    const Values values = placeholder_values(project, configuration, subject);
+    const Command command = config::expand(workload.command, values);
+    Harness harness = workload.harness;
+    if (harness == Harness::detect) {
+      const auto [entry, is_new] = detected.try_emplace(command.front());
+      if (is_new) entry->second = detect(project.root / command.front());
+      harness = entry->second;
+    }
+    if (harness == Harness::none) {
+      expanded.push_back(configuration);
+      continue;
+    }
+
+    fs::create_directories(subject.slot / "scratch");
+    process::Invocation listing{.command = command,
+                                .directory = project.root,
+                                .env = toolchain::discard_counts(),
+                                .output = subject.slot / "cases",
+                                .errors = subject.slot / "stderr"};
+    for (const auto& [name, value] : workload.env)
+      listing.env[name] = config::expand(value, values);
+    listing.env["CRITERION_HOME"] = subject.slot / "scratch";
+    for (const std::string& name : list_cases(harness, listing)) {
+      Configuration& one_case = expanded.emplace_back(configuration);
+      one_case.harness = harness;
+      one_case.harness_case = name;
+      one_case.cell.emplace_back("case", name);
+      one_case.name = config::configuration_name(workload.name, one_case.cell);
+    }
+  }
+  return expanded;
+}
+
+HarnessCall harness_call(const Configuration& configuration, Phase phase, int repetitions,
+                         const fs::path& results) {
+  const std::string only = matching_only(configuration.harness_case);
+  if (configuration.harness == Harness::google_benchmark) {
+    // Short runs: precision comes from interleaving many of them.
+    return {{"--benchmark_filter=" + only, "--benchmark_min_time=0.03",
+             "--benchmark_repetitions=" + std::to_string(repetitions),
+             "--benchmark_report_aggregates_only=false", "--benchmark_out=" + results.string(),
+             "--benchmark_out_format=json"},
+            {}};
+  }
+  // One second is the least that criterion 0.3 accepts. --profile-time skips its statistics,
+  // which would otherwise be trained on.
+  HarnessCall call{{"--bench", only, "--noplot"}, {{"CRITERION_HOME", results}}};
+  append(call.arguments, phase == Phase::train
+                             ? Command{"--profile-time", "1"}
+                             : Command{"--warm-up-time", "1", "--measurement-time", "1",
+                                       "--sample-size", "10", "--nresamples", "1001"});
+  return call;
+}
+
+}  // namespace pgokit::executor

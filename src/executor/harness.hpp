@@ -1,0 +1,21 @@
+// Executables that hold many benchmark cases and time them themselves.
+#pragma once
+
+#include "executor/subject.hpp"
+
+namespace pgokit::executor {
+
+// Replaces each configuration that runs such an executable with one for each of its cases.
+std::vector<Configuration> expand_harness_cases(const Project& project,
+                                                const std::vector<Configuration>& configurations,
+                                                const Subject& subject);
+
+// What makes the harness run one case, and leave its results in `results`.
+struct HarnessCall {
+  Command arguments;
+  Environment env;
+};
+HarnessCall harness_call(const Configuration& configuration, Phase phase, int repetitions,
+                         const fs::path& results);
+
+}  // namespace pgokit::executor

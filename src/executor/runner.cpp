@@ -1,0 +1,228 @@
+#include "executor/runner.hpp"
+
+#include <cstring>
+#include <deque>
+
+#include "config/placeholders.hpp"
+#include "executor/harness.hpp"
+#include "executor/server.hpp"
+#include "process/run.hpp"
+#include "support/collections.hpp"
+#include "support/digest.hpp"
+#include "support/text.hpp"
+#include "toolchain/runtime_objects.hpp"
+
+namespace pgokit::executor {
+namespace {
+
+// One subject's way through one run.
+class Attempt {
+ public:
+  Attempt(const Project& project, const Configuration& configuration, const Subject& subject,
+          const RunOptions& options)
+      : project_(project),
+        configuration_(configuration),
+        workload_(*configuration.workload),
+        subject_(subject),
+        options_(options),
+        values_(placeholder_values(project, configuration, subject)) {
+    if (workload_.server) values_.emplace_back("port", std::to_string(free_port()));
+    values_.emplace_back("stdout", subject.slot / "stdout");
+  }
+
+  Attempt(const Attempt&) = delete;
+  Attempt& operator=(const Attempt&) = delete;
+
+  // After a failure, which is the error to report whatever the teardown does.
+  ~Attempt() {
+    server_.reset();
+    try {
+      tear_down();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    }
+  }
+
+  process::Invocation prepare() {
+    const fs::path scratch = subject_.slot / "scratch";
+    if (std::error_code absent; !fs::is_empty(scratch, absent)) make_empty_directory(scratch);
+    fs::remove_all(report());
+    needs_teardown_ = true;
+    run_aside("setup", workload_.setup);
+    mark_old_outputs();
+    if (workload_.server) start_server(*workload_.server);
+
+    invocation_ = measured(subject_.command.empty() ? workload_.command : subject_.command);
+    invocation_.output = options_.keep_stdout ? subject_.slot / "stdout" : "/dev/null";
+    invocation_.errors = subject_.slot / "stderr";
+    if (!workload_.stdin_file.empty()) invocation_.input = path_of(workload_.stdin_file);
+    if (configuration_.harness != Harness::none) {
+      HarnessCall call =
+          harness_call(configuration_, options_.phase, options_.repetitions, report());
+      append(invocation_.command, call.arguments);
+      invocation_.env.merge(call.env);
+    }
+    return invocation_;
+  }
+
+  Execution finish(process::Result result) {
+    if (server_) {
+      // A crashed server explains a failed client, so it is reported first.
+      const process::Result served = server_->stop();
+      result.cpu += served.cpu;
+      result.peak_bytes = served.peak_bytes;
+    }
+    if (!result.ended_with(workload_.exit_status)) {
+      throw process::failure_of("workload-failed", title(), invocation_, result);
+    }
+    Execution execution{invocation_, std::move(result), {}, report()};
+    if (options_.keep_stdout) {
+      execution.outputs["stdout"] = {invocation_.output, digest_of(invocation_.output)};
+    }
+    for (const std::string& output : workload_.outputs) {
+      require_written(path_of(output));
+      execution.outputs[output] = {path_of(output), digest_of(path_of(output))};
+    }
+    run_aside("check", workload_.check, invocation_.output);
+    tear_down();
+    return execution;
+  }
+
+ private:
+  std::string title() const { return configuration_.name + " (" + subject_.name + ")"; }
+  fs::path report() const { return subject_.slot / "report"; }
+  fs::path path_of(const std::string& text) const {
+    return project_.root / config::expand(text, values_);
+  }
+
+  process::Invocation invocation_of(const Command& command, const Environment& ours) const {
+    process::Invocation invocation{
+        .command = config::expand(command, values_), .directory = project_.root, .env = ours};
+    for (const auto& [name, value] : workload_.env)
+      invocation.env[name] = config::expand(value, values_);
+    return invocation;
+  }
+
+  process::Invocation measured(const Command& command) const {
+    Environment ours = subject_.env;
+    ours.insert(options_.env.begin(), options_.env.end());
+    ours["PGOKIT_REPORT"] = report();
+    return invocation_of(command, ours);
+  }
+
+  process::Invocation aside(const std::string& step, const Command& command) const {
+    process::Invocation invocation = invocation_of(command, toolchain::discard_counts());
+    invocation.output = subject_.slot / (step + ".log");
+    return invocation;
+  }
+
+  void run_aside(const std::string& step, const Command& command,
+                 const fs::path& input = "/dev/null") {
+    if (command.empty()) return;
+    process::Invocation invocation = aside(step, command);
+    invocation.input = input;
+    // What set-up starts in the background lives until this attempt ends.
+    if (!helper_) helper_.emplace();
+    const process::Result result = helper_
+                                       ->run({.invocations = {invocation},
+                                              .timeout = workload_.timeout,
+                                              .strays = process::Strays::keep})
+                                       .front();
+    if (!result.ended_with(0)) {
+      throw process::failure_of(step == "check" ? "check-failed" : "workload-failed",
+                                "the " + step + " of " + title(), invocation, result);
+    }
+  }
+
+  void tear_down() {
+    if (std::exchange(needs_teardown_, false)) run_aside("teardown", workload_.teardown);
+  }
+
+  void start_server(const Server& server) {
+    process::Invocation invocation = measured(server.command);
+    invocation.output = subject_.slot / "server.log";
+    server_.emplace(invocation, "the server of " + title());
+    std::optional<process::Invocation> probe;
+    if (!server.ready_command.empty()) probe = aside("ready", server.ready_command);
+    server_->await_ready(probe, server.ready_text, workload_.timeout);
+  }
+
+  // An output left by an earlier run must not pass for this one's. It may be the user's own file,
+  // so it is not removed, only dated a little earlier than any write that this run can make.
+  void mark_old_outputs() {
+    for (const std::string& output : workload_.outputs) {
+      const fs::path file = path_of(output);
+      if (!fs::is_regular_file(file)) continue;
+      fs::last_write_time(file, fs::last_write_time(file) - std::chrono::seconds(2));
+      old_outputs_[file] = fs::last_write_time(file);
+    }
+  }
+
+  void require_written(const fs::path& file) const {
+    const auto old = old_outputs_.find(file);
+    if (!fs::exists(file) ||
+        (old != old_outputs_.end() && old->second == fs::last_write_time(file))) {
+      throw process::failure_with_log("output-missing", title() + " did not write " + file.string(),
+                                      invocation_, "Correct the workload's 'outputs'.");
+    }
+  }
+
+  // Without the paths that we made differ between subjects.
+  std::string digest_of(const fs::path& path) const {
+    Digest digest;
+    std::error_code no_build;
+    const std::vector<std::string> ours = {subject_.program, subject_.build, subject_.slot,
+                                           fs::canonical(subject_.build, no_build)};
+    for (const fs::path& file : files_below(path)) {
+      const MappedFile mapped(file);
+      std::string_view bytes = mapped.bytes();
+      std::string rewritten;
+      for (const std::string& text : ours) {
+        if (text.empty() ||
+            ::memmem(bytes.data(), bytes.size(), text.data(), text.size()) == nullptr)
+          continue;
+        bytes = rewritten = replace_all(bytes, text, "{path}");
+      }
+      digest.add(file.lexically_relative(path).string(), bytes);
+    }
+    return digest.hex();
+  }
+
+  const Project& project_;
+  const Configuration& configuration_;
+  const Workload& workload_;
+  const Subject& subject_;
+  const RunOptions& options_;
+  Values values_;
+  process::Invocation invocation_;
+  std::optional<process::Supervisor> helper_;
+  std::optional<RunningServer> server_;
+  std::map<fs::path, fs::file_time_type> old_outputs_;
+  bool needs_teardown_ = false;
+};
+
+}  // namespace
+
+std::vector<Execution> Runner::run(const Configuration& configuration,
+                                   const std::vector<const Subject*>& subjects,
+                                   const RunOptions& options) {
+  process::Request request{.timeout = configuration.workload->timeout,
+                           .core = options.core,
+                           .count_events = options.count_events,
+                           .strays = process::Strays::await};
+  // Those that share a core each get only their part of it.
+  request.timeout *= static_cast<double>(subjects.size());
+  std::deque<Attempt> attempts;
+  for (const Subject* subject : subjects) {
+    request.invocations.push_back(
+        attempts.emplace_back(project_, configuration, *subject, options).prepare());
+  }
+  std::vector<process::Result> results = supervisor_.run(request);
+  std::vector<Execution> executions;
+  executions.reserve(attempts.size());
+  for (size_t index = 0; index < attempts.size(); ++index) {
+    executions.push_back(attempts[index].finish(std::move(results[index])));
+  }
+  return executions;
+}
+
+}  // namespace pgokit::executor

@@ -1,0 +1,44 @@
+// Runs a configuration on this machine: set-up, server, command, check and teardown. Only the
+// command is timed. Any failure throws, naming the configuration, and leaves no process behind.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "executor/subject.hpp"
+#include "process/supervisor.hpp"
+
+namespace pgokit::executor {
+
+struct RunOptions {
+  Phase phase = Phase::eval;
+  int core = -1;
+  bool count_events = false;
+  bool keep_stdout = true;
+  int repetitions = 1;  // of a harness's case
+  Environment env;
+};
+
+struct Execution {
+  process::Invocation invocation;
+  process::Result result;
+  // For stdout and each declared output: where it is, and its digest.
+  std::map<std::string, std::pair<fs::path, std::string>> outputs;
+  fs::path report;  // where the program or its harness could leave its own timings
+};
+
+class Runner {
+ public:
+  explicit Runner(const Project& project) : project_(project) {}
+
+  // Several subjects run at the same time.
+  std::vector<Execution> run(const Configuration& configuration,
+                             const std::vector<const Subject*>& subjects,
+                             const RunOptions& options);
+
+ private:
+  const Project& project_;
+  process::Supervisor supervisor_;
+};
+
+}  // namespace pgokit::executor

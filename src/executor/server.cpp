@@ -1,0 +1,67 @@
+#include "executor/server.hpp"
+
+#include <netinet/in.h>
+
+#include <csignal>
+
+#include "process/run.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::executor {
+
+int free_port() {
+  const Descriptor probe(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof address;
+  auto* generic = reinterpret_cast<sockaddr*>(&address);
+  if (::bind(probe.get(), generic, size) != 0 || ::getsockname(probe.get(), generic, &size) != 0) {
+    throw Failure("no-port", "found no free port on the loopback address",
+                  "Check that the loopback interface is up.");
+  }
+  return ntohs(address.sin_port);
+}
+
+RunningServer::RunningServer(process::Invocation invocation, std::string what)
+    : invocation_(std::move(invocation)), what_(std::move(what)) {
+  write_file(invocation_.output, "");  // an earlier run's text must not pass for readiness
+  // Kept, because a server may fork and leave its child to serve.
+  supervisor_.start({.invocations = {invocation_}, .strays = process::Strays::keep});
+}
+
+void RunningServer::await_ready(const std::optional<process::Invocation>& probe,
+                                const std::string& text, Seconds timeout) {
+  std::optional<process::Supervisor> prober;
+  if (probe) prober.emplace();
+  const auto is_ready = [&] {
+    if (!probe) return contains(read_file(invocation_.output), text);
+    const process::Result result =
+        prober->run({.invocations = {*probe}, .timeout = timeout}).front();
+    if (!result.start_error.empty()) {
+      throw process::failure_of("workload-failed", "the 'ready' command of " + what_, *probe,
+                                result);
+    }
+    return result.ended_with(0);
+  };
+  for (const Stopwatch clock; !is_ready();) {
+    const auto ended = supervisor_.result(Seconds(0.01));
+    if (ended && !(ended->ended_with(0) && ended->left_strays) && !is_ready()) {
+      throw process::failure_of("workload-failed", what_ + ", before it was ready,", invocation_,
+                                *ended);
+    }
+    if (clock.elapsed() > timeout) {
+      throw process::failure_with_log(
+          "workload-failed", what_ + " was not ready within the workload's timeout", invocation_,
+          "Check 'ready'. A server must flush the text that it prints.");
+    }
+  }
+}
+
+process::Result RunningServer::stop() {
+  process::Result result = supervisor_.stop();
+  if (!result.ended_with(0) && !result.ended_with(128 + SIGTERM) && result.signal != SIGKILL) {
+    throw process::failure_of("workload-failed", what_, invocation_, result);
+  }
+  return result;
+}
+
+}  // namespace pgokit::executor

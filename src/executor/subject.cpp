@@ -1,0 +1,28 @@
+#include "executor/subject.hpp"
+
+#include "config/placeholders.hpp"
+#include "support/collections.hpp"
+
+namespace pgokit::executor {
+
+Values placeholder_values(const Project& project, const Configuration& configuration,
+                          const Subject& subject) {
+  Values values = {{"program", subject.program},
+                   {"build", subject.build},
+                   {"source", project.source},
+                   {"scratch", subject.slot / "scratch"}};
+  append(values, configuration.cell);
+  // Inputs go first: one with several values is also in the cell, unexpanded.
+  Values inputs = configuration.inputs;
+  for (auto& [name, value] : inputs) value = config::expand(value, values);
+  values.insert(values.begin(), inputs.begin(), inputs.end());
+  return values;
+}
+
+bool may_overlap(const Workload& workload) {
+  return workload.overlap && std::ranges::all_of(workload.outputs, [](const std::string& output) {
+           return output.starts_with("{scratch}");
+         });
+}
+
+}  // namespace pgokit::executor

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "model/project.hpp"
+
+namespace pgokit::executor {
+
+// What a configuration is run with: a variant, or one of several commands.
+struct Subject {
+  std::string name;
+  fs::path build;
+  fs::path program;
+  Command command;  // in place of the workload's
+  fs::path slot;    // a folder of its own, for its scratch folder and logs
+  Environment env;  // for the workload itself, not for its set-up or checks
+};
+
+// The value of each placeholder.
+Values placeholder_values(const Project& project, const Configuration& configuration,
+                          const Subject& subject);
+
+// Whether two runs can go on at once without writing the same file.
+bool may_overlap(const Workload& workload);
+
+}  // namespace pgokit::executor

@@ -1,0 +1,46 @@
+// The JSON spelling of the stored types. Renaming a member here changes a stored format.
+#pragma once
+
+#include "model/run.hpp"
+#include "support/json.hpp"
+
+namespace pgokit {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Counting, {{Counting::plain, "plain"},
+                                        {Counting::atomic, "atomic"},
+                                        {Counting::continuous, "continuous"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Better, {{Better::lower, "lower"},
+                                      {Better::higher, "higher"},
+                                      {Better::neither, "neither"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Mode,
+                             {{Mode::cold, "cold"}, {Mode::solo, "solo"}, {Mode::shared, "shared"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Method, {{Method::solo_wall, "solo-wall"},
+                                      {Method::shared_cpu, "shared-cpu"},
+                                      {Method::self_timed, "self-timed"},
+                                      {Method::unpaired, "unpaired"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(RunKind, {{RunKind::project, "project"},
+                                       {RunKind::commands, "commands"},
+                                       {RunKind::imported, "imported"}})
+
+PGOKIT_JSON(Finding, code, message)
+PGOKIT_JSON(Flags, compile, link)
+PGOKIT_JSON(CompilerId, family, version)
+PGOKIT_JSON(FunctionShare, name, share)
+PGOKIT_JSON(WorkIdentity, command, work, inputs)
+PGOKIT_JSON(Contribution, name, weight, count, multiplier, share, identity, hot_functions)
+PGOKIT_JSON(StoredProfile, file, digest, counting, normalized, protect_untrained)
+PGOKIT_JSON(BuildRecord, system, args, targets)
+PGOKIT_JSON(Manifest, format, project, compiler, build, profile, configurations, chosen, flags)
+PGOKIT_JSON(Freshness, share, lost)
+PGOKIT_JSON(Coverage, untrained_share, functions)
+PGOKIT_JSON(Metric, name, value, unit, better, is_phase)
+PGOKIT_JSON(VariantRecord, name, program, bytes, freshness, contender)
+PGOKIT_JSON(Machine, cpu, cores, system, governor, load)
+
+// Without their samples and measurements, which have tables of their own.
+PGOKIT_JSON(Measurement, configuration, workload, cell, weight, held_out, method, why_not_shared,
+            stopped_early, items, item_unit, sweep, coverage)
+PGOKIT_JSON(Run, kind, project, started, command, seed, min_effect, machine, compiler, commit,
+            profile, trained_configurations, chosen, variants, findings)
+
+}  // namespace pgokit

@@ -1,0 +1,81 @@
+// What the commands other than benchmarks find.
+#pragma once
+
+#include <optional>
+
+#include "model/finding.hpp"
+#include "model/manifest.hpp"
+#include "model/run.hpp"
+
+namespace pgokit {
+
+struct TrainResult {
+  fs::path profile;
+  Manifest manifest;
+  Findings findings;
+};
+
+struct BuildResult {
+  std::string chosen;
+  std::vector<VariantRecord> variants;
+  Findings findings;
+};
+
+struct CheckResult {
+  fs::path profile;
+  Freshness freshness;
+  double threshold = 0;
+
+  bool is_fresh() const { return freshness.share >= threshold; }
+};
+
+struct PlannedConfiguration {
+  std::string name;
+  bool trained = false;
+  bool timed = false;
+  bool held_out = false;
+};
+
+struct PlannedStep {
+  std::string step;
+  std::string reason;
+};
+
+struct Plan {
+  std::vector<PlannedConfiguration> configurations;
+  std::vector<PlannedStep> steps;
+};
+
+struct Diagnosis {
+  std::string subject;
+  bool ok = true;
+  std::string detail;
+  std::string remedy;
+};
+
+struct ProfileInspection {
+  fs::path file;
+  size_t functions = 0;
+  uint64_t count = 0;
+  std::vector<FunctionShare> hot_functions;
+  std::optional<Manifest> manifest;  // if one beside it describes it
+};
+
+struct ShareChange {
+  std::string name;
+  double before = 0;
+  double after = 0;
+};
+
+struct ProfileDifference {
+  double overlap = 0;
+  std::vector<ShareChange> changes;
+};
+
+struct BinaryTraits {
+  bool instrumented = false;
+  bool bolted = false;
+  std::string stamp;  // the name of the profile, in a binary that pgokit optimised
+};
+
+}  // namespace pgokit

@@ -1,0 +1,104 @@
+// A benchmark as it is stored: raw samples and their circumstances. Every figure that a report
+// shows is derived from this.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/finding.hpp"
+#include "model/manifest.hpp"
+#include "model/project.hpp"
+
+namespace pgokit {
+
+enum class Better { lower, higher, neither };
+
+struct Metric {
+  std::string name;
+  double value = 0;
+  std::string unit;
+  Better better = Better::lower;
+  bool is_phase = false;  // a part of the run's time, in seconds
+};
+
+enum class Mode {
+  cold,    // warm-up
+  solo,    // alone on the machine
+  shared,  // together with the other variants, on one core
+};
+
+// One run of one variant. Samples with the same round are a pair.
+struct Sample {
+  int round = 0;
+  Mode mode = Mode::solo;
+  Seconds wall{};
+  Seconds cpu{};
+  int64_t peak_bytes = 0;
+  std::optional<Seconds> reported;  // one iteration, as the program itself timed it
+  std::vector<Metric> metrics;
+};
+
+struct Series {
+  std::string variant;
+  std::vector<Sample> samples;
+};
+
+enum class Method { solo_wall, shared_cpu, self_timed, unpaired };
+
+// Everything measured for one configuration.
+struct Measurement {
+  std::string configuration;
+  std::string workload;
+  Values cell;
+  double weight = 1;
+  bool held_out = false;
+  Method method = Method::solo_wall;
+  std::string why_not_shared;
+  bool stopped_early = false;  // on seeing the answer, which calls for a wider interval
+  double items = 0;
+  std::string item_unit;
+  std::string sweep;
+  std::optional<Coverage> coverage;
+  std::vector<Series> series;
+};
+
+struct VariantRecord {
+  std::string name;
+  std::string program;
+  int64_t bytes = 0;
+  std::optional<Freshness> freshness;
+  bool contender = true;  // false for a variant that is timed for information only
+};
+
+struct Machine {
+  std::string cpu;
+  int cores = 0;
+  std::string system;
+  std::string governor;
+  double load = 0;
+};
+
+enum class RunKind { project, commands, imported };
+
+struct Run {
+  int64_t id = 0;
+  RunKind kind = RunKind::project;
+  std::string project;
+  std::string started;
+  std::string command;
+  uint64_t seed = 0;
+  double min_effect = 0.01;
+  Machine machine;
+  std::string compiler;
+  std::string commit;
+  std::string profile;
+  size_t trained_configurations = 0;
+  std::string chosen;                   // empty: whichever contender is fastest
+  std::vector<VariantRecord> variants;  // the baseline first
+  std::vector<Measurement> measurements;
+  Findings findings;
+};
+
+}  // namespace pgokit

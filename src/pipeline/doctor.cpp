@@ -1,0 +1,74 @@
+#include "pipeline/doctor.hpp"
+
+#include <fmt/core.h>
+
+#include "bench/machine.hpp"
+#include "builder/builder.hpp"
+#include "config/project_reader.hpp"
+#include "process/event_counters.hpp"
+#include "process/run.hpp"
+#include "process/spawn.hpp"
+#include "store/profile_store.hpp"
+#include "support/text.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace pgokit::pipeline {
+namespace {
+
+// `check` gives a detail, or throws an error whose hint is the remedy.
+template <typename Check>
+bool examine(std::vector<Diagnosis>& diagnoses, const std::string& subject, const Check& check) {
+  try {
+    diagnoses.push_back({subject, true, check(), {}});
+  } catch (const Error& error) {
+    diagnoses.push_back({subject, false, error.what(), error.hint()});
+  }
+  return diagnoses.back().ok;
+}
+
+std::string describe_machine() {
+  const Machine machine = bench::describe_machine();
+  return fmt::format("{}, {}, load {:.2f}, governor {}, {} hardware counters", machine.cpu,
+                     count_of(machine.cores, "core"), machine.load,
+                     machine.governor.empty() ? "unknown" : machine.governor,
+                     process::hardware_events().empty() ? "no" : "has");
+}
+
+}  // namespace
+
+std::vector<Diagnosis> diagnose(const Options& options) {
+  std::vector<Diagnosis> diagnoses;
+  Project project{.build = {.system = "cmake"}};
+  if (fs::exists(options.config) || options.config != Options().config) {
+    project = config::load_project(options.config);
+    diagnoses.push_back({"pgo.toml", true, count_of(project.workloads.size(), "workload"), {}});
+    examine(diagnoses, "stored profile", [&]() -> std::string {
+      const store::ProfileStore profiles(project.profiles);
+      if (!profiles.find_manifest()) return "none yet";
+      const Manifest manifest = profiles.load();
+      return manifest.profile.file + ", from " + manifest.compiler.text();
+    });
+  }
+
+  std::unique_ptr<toolchain::Toolchain> toolchain;
+  if (examine(diagnoses, "compiler", [&] {
+        toolchain = toolchain::make_toolchain(
+            toolchain::find_compilers(project.build.cc, project.build.cxx));
+        return toolchain->compilers().id.text() + ": " + shell_line(toolchain->compilers().cc);
+      })) {
+    examine(diagnoses, "profile tools", [&] { return toolchain->check_tools(); });
+    examine(diagnoses, "profile runtime", [&] { return toolchain->check_runtime(); });
+  }
+  for (const auto& tool : builder::tools_of(project.build.system)) {
+    examine(diagnoses, tool.first, [&] {
+      const auto program = process::find_program(tool.first);
+      if (!program)
+        throw Failure("no-tool", "it is not on PATH", "Debian: apt install " + tool.second);
+      return program->string();
+    });
+  }
+  diagnoses.push_back({"machine", true, describe_machine(), {}});
+  return diagnoses;
+}
+
+}  // namespace pgokit::pipeline

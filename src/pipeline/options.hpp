@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/project.hpp"
+
+namespace pgokit::pipeline {
+
+// What the command line can say, where it is absent from pgo.toml or overrides it.
+struct Options {
+  fs::path config = "pgo.toml";
+  int jobs = 1;
+  std::vector<std::string> variants;
+  std::vector<std::string> only;
+  std::optional<Seconds> budget;
+  std::optional<int> warmup;
+  std::optional<double> min_effect;
+  std::optional<double> threshold;
+  uint64_t seed = 0;
+  bool overlap = false;
+  std::string command_line;
+
+  // Where .pgo/ is, also when there is no pgo.toml.
+  fs::path root() const { return fs::weakly_canonical(fs::absolute(config).parent_path()); }
+};
+
+}  // namespace pgokit::pipeline

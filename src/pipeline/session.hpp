@@ -1,0 +1,35 @@
+// One command's view of a project. Nothing in it changes once it is made.
+#pragma once
+
+#include "pipeline/options.hpp"
+#include "store/profile_store.hpp"
+#include "store/workspace.hpp"
+#include "support/progress.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace pgokit::pipeline {
+
+class Session {
+ public:
+  enum class Access { read, write };
+
+  // Reads pgo.toml and checks the options against it. To write, it takes the project's lock.
+  Session(Options command_options, Progress& command_progress, Access access = Access::write);
+
+  // Both are found on first use, so that a command which builds nothing needs no compiler.
+  const toolchain::Compilers& compilers() const;
+  const toolchain::Toolchain& toolchain() const;
+
+  const Options options;
+  const Project project;
+  const store::Workspace workspace;
+  const store::ProfileStore profiles;
+  Progress& progress;
+
+ private:
+  Descriptor lock_;
+  mutable std::optional<toolchain::Compilers> compilers_;
+  mutable std::unique_ptr<toolchain::Toolchain> toolchain_;
+};
+
+}  // namespace pgokit::pipeline

@@ -1,0 +1,85 @@
+#include "pipeline/timing.hpp"
+
+#include <fmt/chrono.h>
+
+#include "bench/machine.hpp"
+#include "config/placeholders.hpp"
+#include "process/run.hpp"
+#include "store/workspace.hpp"
+#include "support/collections.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::pipeline {
+namespace {
+
+// `items` is a number, or a file whose bytes are the items. A sweep's axis is the default.
+void count_items(const Project& project, const Configuration& configuration,
+                 Measurement& measurement) {
+  const Workload& workload = *configuration.workload;
+  if (workload.items.empty() && workload.sweep.empty()) return;
+  const std::string items =
+      config::expand(workload.items.empty() ? "{" + workload.sweep + "}" : workload.items,
+                     executor::placeholder_values(project, configuration, {}));
+  if (const auto number = parse_number(items)) {
+    measurement.items = *number;
+    measurement.item_unit = "items";
+  } else if (fs::is_regular_file(project.root / items)) {
+    measurement.items = static_cast<double>(fs::file_size(project.root / items));
+    measurement.item_unit = "B";
+  } else {
+    throw UsageError(
+        "bad-config", workload.origin + ": 'items' is '" + items + "', neither a number nor a file",
+        "Give the number of items in a run, or the file whose bytes it works through.");
+  }
+}
+
+}  // namespace
+
+Run begin_run(const Project& project, const Options& options, RunKind kind) {
+  const Command describe = {"git",      "--no-optional-locks", "describe",
+                            "--always", "--abbrev=12",         "--exclude=*"};
+  std::string commit = process::ask(describe, project.source).value_or("");
+  if (!commit.empty() &&
+      !process::ask({"git", "--no-optional-locks", "diff", "--quiet", "HEAD"}, project.source)) {
+    commit += "-dirty";
+  }
+  return {.kind = kind,
+          .project = project.name,
+          .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+          .command = options.command_line,
+          .seed = options.seed,
+          .min_effect = options.min_effect.value_or(project.bench.min_effect),
+          .commit = commit};
+}
+
+std::vector<bench::Contest> all_against_all(const std::vector<Configuration>& configurations,
+                                            const std::vector<bench::Entrant>& entrants) {
+  const auto all = map_to_vector(entrants, [](const bench::Entrant& entrant) { return &entrant; });
+  return map_to_vector(configurations,
+                       [&](const Configuration& each) { return bench::Contest{each, all}; });
+}
+
+void time_contests(const Project& project, const Options& options,
+                   std::vector<bench::Entrant>& entrants,
+                   const std::vector<bench::Contest>& contests, Progress& progress, Run& run) {
+  progress.stage("Timing " + count_of(entrants.size(), "variant") + " on " +
+                 count_of(contests.size(), "configuration"));
+  for (size_t index = 0; index < entrants.size(); ++index) {
+    bench::seat(entrants[index], store::Workspace(project.root).bench(), index);
+  }
+  run.machine = bench::describe_machine();
+  const bench::Schedule schedule{.budget = options.budget ? options.budget : project.bench.budget,
+                                 .seed = options.seed,
+                                 .rules = {.warmup = options.warmup.value_or(project.bench.warmup),
+                                           .min_effect = run.min_effect,
+                                           .overlap = options.overlap,
+                                           .compare_outputs = run.kind == RunKind::project}};
+  bench::Measured measured = bench::measure(project, contests, schedule, progress);
+  run.measurements = std::move(measured.measurements);
+  append(run.findings, measured.findings);
+  for (size_t index = 0; index < contests.size(); ++index) {
+    count_items(project, contests[index].configuration, run.measurements[index]);
+  }
+}
+
+}  // namespace pgokit::pipeline

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <vector>
+
+namespace pgokit::process {
+
+struct Descendant {
+  pid_t id = 0;
+  uint64_t cpu_ticks = 0;
+};
+
+// Every process below this one, whatever its session or group.
+std::vector<Descendant> descendants();
+
+}  // namespace pgokit::process

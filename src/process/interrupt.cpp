@@ -1,0 +1,47 @@
+#include "process/interrupt.hpp"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+
+#include "support/error.hpp"
+
+namespace pgokit::process {
+namespace {
+
+std::atomic<int> received_signal = 0;
+int alarm_descriptor = -1;
+
+void on_signal(int number) {
+  received_signal = number;
+  ::eventfd_write(alarm_descriptor, 1);
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  alarm_descriptor = ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+  struct sigaction action = {};
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART;
+  ::sigaction(SIGINT, &action, nullptr);
+  ::sigaction(SIGTERM, &action, nullptr);
+  // Under nohup, a hang-up stays ignored.
+  if (::signal(SIGHUP, SIG_IGN) != SIG_IGN) ::sigaction(SIGHUP, &action, nullptr);
+}
+
+void throw_if_interrupted() {
+  if (received_signal != 0) throw Interrupted(received_signal);
+}
+
+bool wait_until_readable(int descriptor, Seconds limit) {
+  std::array<pollfd, 2> sources = {{{descriptor, POLLIN, 0}, {alarm_descriptor, POLLIN, 0}}};
+  ::poll(sources.data(), sources.size(), static_cast<int>(limit.count() * 1e3));
+  throw_if_interrupted();
+  return sources[0].revents != 0;
+}
+
+}  // namespace pgokit::process

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+#include "support/seconds.hpp"
+#include "support/shell.hpp"
+
+namespace pgokit::process {
+
+struct Invocation {
+  Command command;
+  fs::path directory;  // empty: ours
+  Environment env;     // on top of ours
+  fs::path input = "/dev/null";
+  fs::path output = "/dev/null";
+  fs::path errors;  // empty: with the output
+};
+
+// What becomes of processes that a command leaves running.
+enum class Strays {
+  stop,
+  await,  // wait while they compute, then stop them
+  keep,   // until a later request stops them
+};
+
+// Commands to run at the same time.
+struct Request {
+  std::vector<Invocation> invocations;
+  Seconds timeout{0};  // zero: none
+  int core = -1;       // to confine them all to
+  bool count_events = false;
+  Strays strays = Strays::stop;
+};
+
+struct Result {
+  std::string start_error;
+  int exit_status = 0;  // 128 + N after signal N
+  int signal = 0;
+  bool timed_out = false;
+  bool left_strays = false;
+  Seconds wall{};
+  Seconds cpu{};           // of the whole process tree
+  int64_t peak_bytes = 0;  // of its largest process
+  std::map<std::string, double> events;
+
+  bool ended_with(int status) const {
+    return start_error.empty() && !timed_out && exit_status == status;
+  }
+};
+
+}  // namespace pgokit::process

@@ -1,0 +1,63 @@
+#include "process/supervisor.hpp"
+
+#include <sys/socket.h>
+
+#include <system_error>
+
+#include "process/channel.hpp"
+#include "process/interrupt.hpp"
+#include "process/spawn.hpp"
+#include "support/error.hpp"
+
+namespace pgokit::process {
+
+Supervisor::Supervisor() {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw std::system_error(errno, std::generic_category(), "socketpair");
+  }
+  socket_ = Descriptor(ends[0]);
+  const Descriptor far_end(ends[1]);
+  const Invocation invocation{.command = {installed_file("pgokit-supervisor")}};
+  id_ = Spawner(invocation, {far_end.get(), far_end.get(), STDERR_FILENO}, Session::own).start();
+}
+
+Supervisor::~Supervisor() {
+  socket_ = Descriptor();
+  wait_for(id_);
+}
+
+std::vector<Result> Supervisor::run(const Request& request) {
+  start(request);
+  return receive();
+}
+
+void Supervisor::start(const Request& request) {
+  throw_if_interrupted();
+  send(socket_.get(), request);
+}
+
+std::optional<Result> Supervisor::result(Seconds patience) {
+  if (wait_until_readable(ended_ ? -1 : socket_.get(), patience)) ended_ = receive().front();
+  return ended_;
+}
+
+Result Supervisor::stop() {
+  start({});
+  if (!ended_) ended_ = receive().front();
+  receive();  // the answer to the empty request
+  return *std::exchange(ended_, std::nullopt);
+}
+
+std::vector<Result> Supervisor::receive() {
+  while (!wait_until_readable(socket_.get(), Seconds(60))) {
+  }
+  auto results = receive_results(socket_.get());
+  if (!results) {
+    throw Failure("supervisor-died", "the process that runs pgo's commands was killed",
+                  "Check whether the machine ran out of memory, then run the command again.");
+  }
+  return *results;
+}
+
+}  // namespace pgokit::process

@@ -1,0 +1,37 @@
+// pgo's handle on one supervisor process (see supervision.hpp). No process that was started
+// through it outlives it. For one thread at a time.
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+
+#include "process/invocation.hpp"
+
+namespace pgokit::process {
+
+class Supervisor {
+ public:
+  Supervisor();
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+  ~Supervisor();
+
+  // One result for each invocation.
+  std::vector<Result> run(const Request& request);
+
+  // For a server: one command that runs while the caller goes on.
+  void start(const Request& request);
+  // Waits up to `patience` for the command to end by itself.
+  std::optional<Result> result(Seconds patience);
+  Result stop();
+
+ private:
+  std::vector<Result> receive();
+
+  std::optional<Result> ended_;
+  Descriptor socket_;
+  pid_t id_ = 0;
+};
+
+}  // namespace pgokit::process

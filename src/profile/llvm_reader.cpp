@@ -1,0 +1,30 @@
+#include "profile/llvm_reader.hpp"
+
+#include <llvm/ProfileData/InstrProfReader.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include "support/error.hpp"
+
+namespace pgokit::profile {
+namespace {
+
+Failure unreadable(const fs::path& file, llvm::Error error) {
+  return {"unreadable-profile", file.string() + ": " + llvm::toString(std::move(error)),
+          "Run pgo-train to write the profile again."};
+}
+
+}  // namespace
+
+Profile read_llvm_profile(const fs::path& file) {
+  auto reader = llvm::InstrProfReader::create(file.string(), *llvm::vfs::getRealFileSystem());
+  if (!reader) throw unreadable(file, reader.takeError());
+  Profile profile;
+  for (llvm::NamedInstrProfRecord& record : **reader) {
+    if (std::ranges::all_of(record.Counts, [](uint64_t count) { return count == 0; })) continue;
+    profile.functions.push_back({record.Name.str(), record.Hash, std::move(record.Counts)});
+  }
+  if ((*reader)->hasError()) throw unreadable(file, (*reader)->getError());
+  return profile;
+}
+
+}  // namespace pgokit::profile

@@ -1,0 +1,39 @@
+// What a report says, before any format. All its strings are plain text; each format escapes them.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace pgokit::report {
+
+using Row = std::vector<std::string>;
+
+struct Paragraph {
+  std::string text;
+};
+
+struct List {
+  std::vector<std::string> items;
+};
+
+struct Table {
+  Row header;
+  std::vector<Row> rows;
+
+  // Such a column is set flush right.
+  bool is_numeric(size_t column) const;
+};
+
+struct Section {
+  std::string title;
+  std::vector<std::variant<Paragraph, List, Table>> blocks;
+  bool is_detail = false;  // folded, or left out unless asked for
+};
+
+using Document = std::vector<Section>;
+
+std::string render_terminal(const Document& document, bool with_details);
+std::string render_markdown(const Document& document);
+
+}  // namespace pgokit::report

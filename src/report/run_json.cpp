@@ -1,0 +1,95 @@
+#include "model/json.hpp"
+#include "report/commands.hpp"
+#include "report/run_report.hpp"
+#include "support/collections.hpp"
+
+namespace pgokit::report {
+namespace {
+
+using namespace verdict;
+
+Json speedup_json(const stats::Interval& speedup) {
+  return {{"speedup", speedup.value}, {"low", speedup.low}, {"high", speedup.high}};
+}
+
+Json comparison_json(const Analysis& analysis, const Measurement& measurement,
+                     const Comparison& comparison) {
+  Json json = speedup_json(comparison.speedup);
+  json.update({{"configuration", measurement.configuration},
+               {"baseline", analysis.baseline()},
+               {"variant", comparison.variant},
+               {"outcome", name_of(comparison.outcome)},
+               {"held_out", measurement.held_out},
+               {"method", comparison.method},
+               {"samples", comparison.log_speedup.count}});
+  if (!comparison.phase.empty())
+    json["phase"] = {{"name", comparison.phase}, {"share", comparison.phase_share}};
+  return json;
+}
+
+Json distribution_json(const Distribution& distribution) {
+  const stats::Summary& time = distribution.time;
+  return {{"method", distribution.method},
+          {"runs", time.count},
+          {"min", time.min},
+          {"p10", time.p10},
+          {"median", time.median},
+          {"p90", time.p90},
+          {"mean", time.mean},
+          {"cv", time.cv},
+          {"outliers", time.outliers},
+          {"cold", distribution.cold_times},
+          {"metrics", distribution.metrics}};
+}
+
+Json sweep_json(const Sweep& sweep) {
+  const auto fit_json = [](const SweepFit& fit) {
+    return Json{{"variant", fit.variant},
+                {"fixed", fit.line.fixed},
+                {"per_item", fit.line.per_item},
+                {"crossover", fit.crossover},
+                {"summary", fit.summary}};
+  };
+  return {
+      {"name", sweep.name}, {"axis", sweep.axis}, {"fits", map_to_vector(sweep.fits, fit_json)}};
+}
+
+}  // namespace
+
+Json run_json(const Analysis& analysis) {
+  const Run& run = *analysis.run;
+  Json json = run;
+  json.update({{"run", run.id},
+               {"verdict", name_of(analysis.verdict)},
+               {"reason", analysis.reason},
+               {"chosen", analysis.chosen},
+               {"baseline", analysis.baseline()},
+               {"variants", variants_json(run.variants)},
+               {"comparisons", Json::array()},
+               {"configurations", Json::array()},
+               {"sweeps", map_to_vector(analysis.sweeps, sweep_json)}});
+  json["overall"] = map_to_vector(analysis.overall, [](const Overall& overall) {
+    Json entry = speedup_json(overall.speedup);
+    entry.update({{"variant", overall.variant},
+                  {"outcome", name_of(overall.outcome)},
+                  {"worst", speedup_json(overall.worst)}});
+    entry["worst"]["configuration"] = overall.worst_configuration;
+    return entry;
+  });
+  for (const ConfigurationResult& result : analysis.configurations) {
+    const Measurement& measurement = *result.measurement;
+    for (const Comparison& comparison : result.comparisons) {
+      json["comparisons"].push_back(comparison_json(analysis, measurement, comparison));
+    }
+    Json entry = {{"name", measurement.configuration},
+                  {"weight", measurement.weight},
+                  {"coverage", measurement.coverage}};
+    for (const Distribution& distribution : result.distributions) {
+      entry["variants"][distribution.variant] = distribution_json(distribution);
+    }
+    json["configurations"].push_back(std::move(entry));
+  }
+  return json;
+}
+
+}  // namespace pgokit::report

@@ -1,0 +1,235 @@
+#include "report/run_report.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "report/quantities.hpp"
+#include "support/collections.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::report {
+namespace {
+
+using namespace verdict;
+
+// A longer run keeps its distributions and costs among the details.
+constexpr size_t most_configurations_in_full = 2;
+
+Section verdict_section(const Analysis& analysis) {
+  const Run& run = *analysis.run;
+  const bool several = analysis.configurations.size() > 1;
+  Section section{(run.project.empty() ? "" : run.project + ": ") + name_of(analysis.verdict),
+                  {Paragraph{analysis.reason}}};
+  Table table{{"variant", "speed-up over " + analysis.baseline(), "outcome"}, {}};
+  if (several) append(table.header, {"worst configuration", "its speed-up"});
+  for (const Overall& overall : analysis.overall) {
+    table.rows.push_back(
+        {overall.variant, format_interval(overall.speedup), name_of(overall.outcome)});
+    if (several)
+      append(table.rows.back(), {overall.worst_configuration, format_interval(overall.worst)});
+  }
+  if (!table.rows.empty()) section.blocks.emplace_back(table);
+  return section;
+}
+
+Section comparison_section(const Analysis& analysis) {
+  const Run& run = *analysis.run;
+  Table table{{"configuration", analysis.baseline()}, {}};
+  for (size_t index = 1; index < run.variants.size(); ++index) {
+    table.header.push_back(run.variants[index].name);
+    if (run.variants[index].contender) table.header.emplace_back("outcome");
+  }
+  for (const ConfigurationResult& result : analysis.configurations) {
+    const Measurement& measurement = *result.measurement;
+    const Distribution* baseline =
+        find_by(result.distributions, &Distribution::variant, analysis.baseline());
+    Row row = {measurement.configuration +
+                   (run.profile.empty() || measurement.held_out ? "" : " (not held out)"),
+               baseline == nullptr ? "" : format_time(baseline->time.median)};
+    for (size_t index = 1; index < run.variants.size(); ++index) {
+      const Comparison* comparison =
+          find_by(result.comparisons, &Comparison::variant, run.variants[index].name);
+      row.push_back(comparison == nullptr ? "" : format_interval(comparison->speedup));
+      if (run.variants[index].contender)
+        row.emplace_back(comparison == nullptr ? "" : name_of(comparison->outcome));
+    }
+    table.rows.push_back(std::move(row));
+  }
+  return {"Speed-up by configuration", {table}};
+}
+
+Section sweep_section(const Sweep& sweep) {
+  Table table{{"variant", "fixed cost", "cost per item"}, {}};
+  List summaries;
+  for (const SweepFit& fit : sweep.fits) {
+    table.rows.push_back(
+        {fit.variant, format_time(fit.line.fixed), format_time(fit.line.per_item)});
+    if (!fit.summary.empty()) summaries.items.push_back(fit.summary);
+  }
+  return {"Sweep of " + sweep.name + " over " + sweep.axis, {table, summaries}};
+}
+
+// A row for each variant of each configuration.
+template <typename Cells>
+Table table_by_variant(const Analysis& analysis, Row header, const Cells& cells_of) {
+  const bool several = analysis.configurations.size() > 1;
+  header.insert(header.begin(), "variant");
+  if (several) header.insert(header.begin(), "configuration");
+  Table table{header, {}};
+  for (const ConfigurationResult& result : analysis.configurations) {
+    for (const Distribution& distribution : result.distributions) {
+      Row& row = table.rows.emplace_back();
+      if (several) row.push_back(result.measurement->configuration);
+      row.push_back(distribution.variant);
+      append(row, cells_of(distribution));
+    }
+  }
+  return table;
+}
+
+Table distribution_table(const Analysis& analysis) {
+  return table_by_variant(
+      analysis, {"runs", "min", "p10", "median", "p90", "mean", "CV", "outliers", "cold"},
+      [](const Distribution& distribution) {
+        const stats::Summary& time = distribution.time;
+        return Row{std::to_string(time.count),
+                   format_time(time.min),
+                   format_time(time.p10),
+                   format_time(time.median),
+                   format_time(time.p90),
+                   format_time(time.mean),
+                   format_share(time.cv),
+                   std::to_string(time.outliers),
+                   some_of(map_to_vector(distribution.cold_times, format_time))};
+      });
+}
+
+Table cost_table(const Analysis& analysis) {
+  const auto title_of = [](const Metric& metric) {
+    return metric.name + (metric.better == Better::lower    ? " ↓"
+                          : metric.better == Better::higher ? " ↑"
+                                                            : "");
+  };
+  Row titles;
+  for (const ConfigurationResult& result : analysis.configurations) {
+    for (const Distribution& distribution : result.distributions) {
+      for (const Metric& metric : distribution.metrics) {
+        if (!has(titles, title_of(metric))) titles.push_back(title_of(metric));
+      }
+    }
+  }
+  if (titles.empty()) return {};
+  return table_by_variant(analysis, titles, [&](const Distribution& distribution) {
+    return map_to_vector(titles, [&](const std::string& title) {
+      const Metric* metric = find_by(distribution.metrics, title_of, title);
+      return metric == nullptr ? "" : format_quantity(metric->value, metric->unit);
+    });
+  });
+}
+
+Table coverage_table(const Run& run) {
+  Table table{{"configuration", "in untrained code", "mostly in"}, {}};
+  for (const Measurement& measurement : run.measurements) {
+    if (!measurement.coverage) continue;
+    table.rows.push_back(
+        {measurement.configuration, format_share(measurement.coverage->untrained_share),
+         some_of(map_to_vector(measurement.coverage->functions, &FunctionShare::name))});
+  }
+  return table;
+}
+
+std::string describe_methods(const Run& run) {
+  static const std::map<Method, std::string> names = {
+      {Method::solo_wall, "wall time of solo runs, paired in random order"},
+      {Method::shared_cpu, "CPU time of runs that share one core, checked against solo runs"},
+      {Method::self_timed, "the program's own timings, paired in random order"},
+      {Method::unpaired, "unpaired results from elsewhere"}};
+  std::vector<std::string> used;
+  for (const auto& [method, name] : names) {
+    const size_t count = std::ranges::count(run.measurements, method, &Measurement::method);
+    if (count == run.measurements.size()) return name;
+    if (count > 0) used.push_back(fmt::format("{} ({})", name, count_of(count, "configuration")));
+  }
+  return join(used, "; ");
+}
+
+Section method_section(const Run& run) {
+  List facts{
+      {"Timing: " + describe_methods(run) + ".",
+       fmt::format("Intervals: 95%{}. Minimum effect: {:g}%.",
+                   run.measurements.size() > 1 ? ", for all configurations together; the overall "
+                                                 "figure is their weighted geometric mean"
+                                               : "",
+                   100 * run.min_effect)}};
+  if (!run.profile.empty()) {
+    facts.items.push_back(
+        fmt::format("Profile: {}, trained on {}. {} of {} timed are held out.", run.profile,
+                    count_of(run.trained_configurations, "configuration"),
+                    std::ranges::count(run.measurements, true, &Measurement::held_out),
+                    run.measurements.size()));
+  }
+  std::vector<std::string> sizes;
+  for (const VariantRecord& variant : run.variants) {
+    if (variant.bytes > 0)
+      sizes.push_back(variant.name + " " + format_quantity(variant.bytes, "B"));
+    if (variant.freshness) {
+      facts.items.push_back(fmt::format("The compiler applied {} of the profile's weight to {}.",
+                                        format_share(variant.freshness->share), variant.name));
+    }
+  }
+  if (!sizes.empty()) facts.items.push_back("Binary size: " + join(sizes, ", ") + ".");
+  if (!run.compiler.empty()) facts.items.push_back("Compiler: " + run.compiler + ".");
+  if (!run.commit.empty()) facts.items.push_back("Commit: " + run.commit + ".");
+  if (const Machine& machine = run.machine; machine.cores > 0) {
+    facts.items.push_back(fmt::format("Machine: {}, {}, {}, load {:.2f}, governor {}.", machine.cpu,
+                                      count_of(machine.cores, "core"), machine.system, machine.load,
+                                      machine.governor.empty() ? "unknown" : machine.governor));
+  }
+  if (run.id > 0)
+    facts.items.push_back(fmt::format("Run {}, at {}: {}", run.id, run.started, run.command));
+  return {"Method", {facts}};
+}
+
+}  // namespace
+
+Output describe(const Analysis& analysis) {
+  const Run& run = *analysis.run;
+  Output output{{}, run_json(analysis)};
+  Document& document = output.document;
+  document.push_back(verdict_section(analysis));
+  if (run.kind == RunKind::project || run.measurements.size() > 1)
+    document.push_back(comparison_section(analysis));
+  append(document, map_to_vector(analysis.sweeps, sweep_section));
+
+  const bool is_detail = run.measurements.size() > most_configurations_in_full;
+  for (const auto& [title, table] :
+       {std::pair{"Times", distribution_table(analysis)},
+        {"Costs and metrics (the arrow points to better)", cost_table(analysis)},
+        {"Coverage", coverage_table(run)}}) {
+    if (!table.rows.empty()) document.push_back({title, {table}, is_detail});
+  }
+  add_findings(output, analysis.findings);
+  document.push_back(method_section(run));
+  return output;
+}
+
+Output describe_history(const std::vector<Run>& runs) {
+  Table table{{"run", "started", "commit", "variant", "speed-up", "verdict", "command"}, {}};
+  Json entries = Json::array();
+  for (const Run& run : runs) {
+    const Analysis analysis = analyse(run);
+    const Overall* chosen = find_by(analysis.overall, &Overall::variant, analysis.chosen);
+    table.rows.push_back({std::to_string(run.id), run.started, run.commit, analysis.chosen,
+                          chosen == nullptr ? "" : format_interval(chosen->speedup),
+                          name_of(analysis.verdict), run.command});
+    Json entry = run_json(analysis);
+    for (const char* bulk : {"comparisons", "configurations", "sweeps"}) entry.erase(bulk);
+    entries.push_back(std::move(entry));
+  }
+  Output output{{{"", {table}}}, {{"runs", entries}}};
+  if (runs.empty()) output.document = {{"", {Paragraph{"No run is stored."}}}};
+  return output;
+}
+
+}  // namespace pgokit::report

@@ -1,0 +1,223 @@
+// Linked into every instrumented program and shared library, so that its counts are written once
+// and to the right place, however the process ends.
+//
+// The compiler's runtime writes at exit() only, and a forked child would write its parent's counts
+// again. So this file zeroes them in a child, and writes them before _exit, exec (both through the
+// linker's --wrap) and death by SIGTERM. Each module has a runtime of its own, and an ELF note
+// through which the others find it without an exported symbol.
+//
+// Some endings cannot be caught, such as SIGKILL. So each module keeps a ledger beside the counts,
+// from which pgo sees that some are missing, or that threads raced on them, and trains again with
+// a sturdier kind of counter.
+//
+// Defined by pgo: PGOKIT_FALLBACK, the folder to use when the environment names none, and
+// PGOKIT_CONTINUOUS, where the counters live in their file and need no writing.
+
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <link.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// The names that the linker and the compilers' runtimes give us are reserved ones.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+
+extern char __libc_single_threaded __attribute__((weak));
+
+static char folder[PATH_MAX];  // empty: this run does not count
+static pid_t owner;            // the process whose counts these are
+
+static void record(const char* event) {
+  if (folder[0] == '\0') return;
+  char path[PATH_MAX + 8];
+  snprintf(path, sizeof path, "%s/ledger", folder);
+  const int ledger = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+  if (ledger < 0) return;
+  if (write(ledger, event, strlen(event)) < 0) folder[0] = '\0';
+  close(ledger);
+}
+
+static int find_own_path(struct dl_phdr_info* module, size_t size, void* path) {
+  (void)size;
+  for (int index = 0; index < module->dlpi_phnum; ++index) {
+    const ElfW(Phdr)* segment = &module->dlpi_phdr[index];
+    const ElfW(Addr) offset = (ElfW(Addr))folder - module->dlpi_addr - segment->p_vaddr;
+    if (segment->p_type == PT_LOAD && offset < segment->p_memsz) {
+      return realpath(module->dlpi_name[0] ? module->dlpi_name : "/proc/self/exe", path) != NULL;
+    }
+  }
+  return 0;
+}
+
+void __llvm_profile_set_filename(const char* pattern);
+int __llvm_profile_write_file(void);
+void __llvm_profile_reset_counters(void);
+
+static void reset_counts(void) { __llvm_profile_reset_counters(); }
+static void write_counts(void) { __llvm_profile_write_file(); }
+
+// %m adds each process's counts to one file, under a lock. It can be the same for two binaries,
+// so the name also has a hash of the module's path.
+static void choose_destination(void) {
+  if (folder[0] == '\0') {
+    __llvm_profile_set_filename("/dev/null");
+    return;
+  }
+  char path[PATH_MAX + 64] = "";
+  dl_iterate_phdr(find_own_path, path);
+  unsigned long long hash = 0;
+  for (const char* letter = path; *letter; ++letter) hash = hash * 1099511628211ULL + *letter;
+  snprintf(path, sizeof path, "%s/counts-%llx-%%m%s.profraw", folder, hash,
+           PGOKIT_CONTINUOUS ? "%c" : "");
+  __llvm_profile_set_filename(path);
+}
+
+// Not in a child of vfork, whose counts are in its parent's memory.
+static int holds_unwritten_counts(void) { return !PGOKIT_CONTINUOUS && getpid() == owner; }
+
+static void record_end(void) {
+  record(&__libc_single_threaded && __libc_single_threaded ? "end\n" : "threads\nend\n");
+}
+
+static void on_fork(void) {
+  owner = getpid();
+  reset_counts();
+  record("begin\n");
+}
+
+enum Step { leave, resume };
+
+__attribute__((used, visibility("hidden"))) void pgokit_step(enum Step step) {
+  if (!holds_unwritten_counts()) return;
+  if (step == resume) {
+    record("begin\n");
+    return;
+  }
+  write_counts();
+  reset_counts();
+  record_end();
+}
+
+__asm__(
+    ".pushsection .note.pgokit.counts, \"a\", %note\n"
+    ".balign 4\n"
+    ".long 7, 4, 2\n"
+    ".asciz \"pgokit\"\n"
+    ".balign 4\n"
+    ".long pgokit_step - .\n"
+    ".popsection\n");
+
+static int step_module(struct dl_phdr_info* module, size_t size, void* step) {
+  (void)size;
+  for (int index = 0; index < module->dlpi_phnum; ++index) {
+    const ElfW(Phdr)* segment = &module->dlpi_phdr[index];
+    if (segment->p_type != PT_NOTE || segment->p_align > 4) continue;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    char* at = (char*)(module->dlpi_addr + segment->p_vaddr);
+    for (const char* end = at + segment->p_memsz; at + sizeof(ElfW(Nhdr)) <= end;) {
+      const ElfW(Nhdr)* note = (const ElfW(Nhdr)*)at;
+      char* name = at + sizeof *note;
+      char* text = name + ((note->n_namesz + 3) & ~3U);
+      if (note->n_type == 2 && note->n_namesz == 7 && strcmp(name, "pgokit") == 0) {
+        ((void (*)(enum Step))(text + *(const int*)text))(*(enum Step*)step);
+      }
+      at = text + ((note->n_descsz + 3) & ~3U);
+    }
+  }
+  return 0;
+}
+
+static void step_all(enum Step step) { dl_iterate_phdr(step_module, &step); }
+
+static void on_sigterm(int number) {
+  // Not async-signal-safe. If it hangs or crashes, the ledger shows the loss.
+  step_all(leave);  // NOLINT(bugprone-signal-handler)
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+static void replace_sigterm_handler(void (*from)(int), void (*to)(int)) {
+  struct sigaction action;
+  if (sigaction(SIGTERM, NULL, &action) == 0 && action.sa_handler == from) signal(SIGTERM, to);
+}
+
+__attribute__((constructor(101))) static void begin(void) {
+  const char* named = getenv("PGOKIT_COUNTS");
+  snprintf(folder, sizeof folder, "%s", named ? named : PGOKIT_FALLBACK);
+  if (access(folder, W_OK) != 0) folder[0] = '\0';
+  owner = getpid();
+  choose_destination();
+  record("build " PGOKIT_FALLBACK "\n");
+  if (PGOKIT_CONTINUOUS || folder[0] == '\0') return;
+  record("begin\n");
+  pthread_atfork(NULL, NULL, on_fork);
+  replace_sigterm_handler(SIG_DFL, on_sigterm);
+}
+
+__attribute__((destructor(101))) static void end(void) {
+  replace_sigterm_handler(on_sigterm, SIG_DFL);
+  if (holds_unwritten_counts()) record_end();
+}
+
+#define HIDDEN __attribute__((visibility("hidden")))
+
+#define WRAP_EXIT(name)                   \
+  void __real_##name(int status);         \
+  HIDDEN void __wrap_##name(int status) { \
+    step_all(leave);                      \
+    __real_##name(status);                \
+  }
+
+WRAP_EXIT(_exit)
+WRAP_EXIT(_Exit)
+WRAP_EXIT(quick_exit)
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define WRAP_EXEC(name, parameters, arguments)  \
+  int __real_##name parameters;                 \
+  HIDDEN int __wrap_##name parameters {         \
+    step_all(leave);                            \
+    const int result = __real_##name arguments; \
+    const int error = errno;                    \
+    step_all(resume);                           \
+    errno = error;                              \
+    return result;                              \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+WRAP_EXEC(execv, (const char* file, char* const* words), (file, words))
+WRAP_EXEC(execvp, (const char* file, char* const* words), (file, words))
+WRAP_EXEC(execve, (const char* file, char* const* words, char* const* env), (file, words, env))
+WRAP_EXEC(execvpe, (const char* file, char* const* words, char* const* env), (file, words, env))
+
+// The execl family passes its words, and execle its environment after them, as arguments.
+#define WRAP_EXECL(name, call)                                             \
+  HIDDEN int __wrap_##name(const char* file, char* first, ...) {           \
+    va_list list;                                                          \
+    size_t count = 1;                                                      \
+    va_start(list, first);                                                 \
+    for (char* word = first; word; word = va_arg(list, char*)) ++count;    \
+    va_end(list);                                                          \
+    char* words[count];                                                    \
+    words[0] = first;                                                      \
+    va_start(list, first);                                                 \
+    for (size_t at = 1; at < count; ++at) words[at] = va_arg(list, char*); \
+    const int result = call;                                               \
+    va_end(list);                                                          \
+    return result;                                                         \
+  }
+
+WRAP_EXECL(execl, __wrap_execv(file, words))
+WRAP_EXECL(execlp, __wrap_execvp(file, words))
+WRAP_EXECL(execle, __wrap_execve(file, words, va_arg(list, char**)))
+
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,0 +1,34 @@
+// The profiles/ folder. A profile's name has its digest, and the manifest is replaced last, so the
+// folder is whole at every moment.
+#pragma once
+
+#include <optional>
+
+#include "model/manifest.hpp"
+#include "support/files.hpp"
+
+namespace pgokit::store {
+
+class ProfileStore {
+ public:
+  explicit ProfileStore(fs::path folder) : folder_(std::move(folder)) {}
+
+  // Nothing if no profile is stored. Throws if the manifest is not one that we can read.
+  std::optional<Manifest> find_manifest() const;
+
+  // Throws unless there is a manifest, and its profile is intact.
+  Manifest load() const;
+
+  fs::path path_of(const Manifest& manifest) const { return folder_ / manifest.profile.file; }
+
+  // Gives `profile` the name and digest that it would be stored under.
+  static void name(const fs::path& file, StoredProfile& profile);
+
+  // Replaces what was stored with `file` and its manifest.
+  void save(Manifest manifest, const fs::path& file) const;
+
+ private:
+  fs::path folder_;
+};
+
+}  // namespace pgokit::store

@@ -1,0 +1,154 @@
+#include "store/run_database.hpp"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+
+#include "model/json.hpp"
+#include "support/collections.hpp"
+#include "support/error.hpp"
+
+namespace pgokit::store {
+namespace {
+
+constexpr int database_format = 1;
+
+constexpr const char* schema = R"(
+  CREATE TABLE runs (id INTEGER PRIMARY KEY, details TEXT NOT NULL);
+  CREATE TABLE measurements (
+    id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs,
+    configuration TEXT NOT NULL, details TEXT NOT NULL);
+  CREATE TABLE samples (
+    measurement INTEGER NOT NULL REFERENCES measurements, variant TEXT NOT NULL,
+    round INTEGER NOT NULL, mode TEXT NOT NULL, wall REAL NOT NULL, cpu REAL NOT NULL,
+    peak_bytes INTEGER NOT NULL, reported REAL, metrics TEXT);
+  CREATE INDEX measurements_by_run ON measurements (run);
+  CREATE INDEX samples_by_measurement ON samples (measurement);
+  PRAGMA user_version = 1;
+)";
+
+// Runs `work` in one transaction, on a database that has the schema.
+template <typename Work>
+auto with_database(const fs::path& file, const Work& work) {
+  const auto unusable = [&](const char* reason) {
+    return Failure("bad-database", file.string() + ": " + reason,
+                   "Check the free space and permissions. If it is damaged, move it away.");
+  };
+  try {
+    constexpr int patience_ms = 30'000;
+    SQLite::Database database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+                              patience_ms);
+    SQLite::Transaction transaction(database);
+    const int format = database.execAndGet("PRAGMA user_version").getInt();
+    if (format > database_format) {
+      throw Failure("newer-format", file.string() + " was written by a newer pgokit",
+                    "Upgrade pgokit.");
+    }
+    if (format == 0) database.exec(schema);
+    auto result = work(database);
+    transaction.commit();
+    return result;
+  } catch (const SQLite::Exception& error) {
+    throw unusable(error.what());
+  } catch (const Json::exception& error) {
+    throw unusable(error.what());
+  }
+}
+
+template <typename... Columns>
+void insert(SQLite::Statement& statement, const Columns&... columns) {
+  int index = 0;
+  (statement.bind(++index, columns), ...);
+  statement.exec();
+  statement.reset();
+  statement.clearBindings();
+}
+
+void read_samples(SQLite::Statement& query, Measurement& measurement) {
+  while (query.executeStep()) {
+    const std::string variant = query.getColumn(0);
+    if (measurement.series.empty() || measurement.series.back().variant != variant) {
+      measurement.series.push_back({variant, {}});
+    }
+    Sample sample{.round = query.getColumn(1),
+                  .mode = Json(query.getColumn(2).getString()).get<Mode>(),
+                  .wall = Seconds(query.getColumn(3).getDouble()),
+                  .cpu = Seconds(query.getColumn(4).getDouble()),
+                  .peak_bytes = query.getColumn(5).getInt64()};
+    if (!query.isColumnNull(6)) sample.reported = Seconds(query.getColumn(6).getDouble());
+    if (!query.isColumnNull(7)) Json::parse(query.getColumn(7).getText()).get_to(sample.metrics);
+    measurement.series.back().samples.push_back(std::move(sample));
+  }
+  query.reset();
+}
+
+}  // namespace
+
+void save_run(const fs::path& file, Run& run) {
+  run.id = with_database(file, [&](SQLite::Database& database) {
+    SQLite::Statement runs(database, "INSERT INTO runs VALUES (NULL, ?)");
+    SQLite::Statement measurements(database, "INSERT INTO measurements VALUES (NULL, ?, ?, ?)");
+    SQLite::Statement samples(database, "INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    insert(runs, json_text(run, -1));
+    const int64_t run_id = database.getLastInsertRowid();
+    for (const Measurement& measurement : run.measurements) {
+      insert(measurements, run_id, measurement.configuration, json_text(measurement, -1));
+      const int64_t measurement_id = database.getLastInsertRowid();
+      for (const Series& series : measurement.series) {
+        for (const Sample& sample : series.samples) {
+          if (sample.reported) samples.bind(8, sample.reported->count());
+          if (!sample.metrics.empty()) samples.bind(9, json_text(sample.metrics, -1));
+          insert(samples, measurement_id, series.variant, sample.round,
+                 Json(sample.mode).get<std::string>(), sample.wall.count(), sample.cpu.count(),
+                 sample.peak_bytes);
+        }
+      }
+    }
+    return run_id;
+  });
+}
+
+std::vector<int64_t> run_ids(const fs::path& file, int most) {
+  if (!fs::exists(file)) return {};
+  return with_database(file, [&](SQLite::Database& database) {
+    SQLite::Statement query(database, "SELECT id FROM runs ORDER BY id DESC LIMIT ?");
+    query.bind(1, most);
+    std::vector<int64_t> ids;
+    while (query.executeStep()) ids.push_back(query.getColumn(0).getInt64());
+    return ids;
+  });
+}
+
+Run load_run(const fs::path& file, std::optional<int64_t> id) {
+  const std::vector<int64_t> latest = run_ids(file, 1);
+  if (latest.empty()) {
+    throw UsageError("no-run", "no run is stored in " + file.string(),
+                     "Run `pgo run` or `pgo bench` first.");
+  }
+  const int64_t wanted = id.value_or(latest.front());
+  return with_database(file, [&](SQLite::Database& database) {
+    SQLite::Statement runs(database, "SELECT details FROM runs WHERE id = ?");
+    runs.bind(1, wanted);
+    if (!runs.executeStep()) {
+      throw UsageError("no-run", "there is no run " + std::to_string(wanted),
+                       "`pgo history` lists them.");
+    }
+    auto run = Json::parse(runs.getColumn(0).getText()).get<Run>();
+    run.id = wanted;
+
+    SQLite::Statement measurements(
+        database, "SELECT id, details FROM measurements WHERE run = ? ORDER BY id");
+    SQLite::Statement samples(
+        database,
+        "SELECT variant, round, mode, wall, cpu, peak_bytes, reported, metrics "
+        "FROM samples WHERE measurement = ? ORDER BY rowid");
+    measurements.bind(1, wanted);
+    while (measurements.executeStep()) {
+      run.measurements.push_back(
+          Json::parse(measurements.getColumn(1).getText()).get<Measurement>());
+      samples.bind(1, measurements.getColumn(0).getInt64());
+      read_samples(samples, run.measurements.back());
+    }
+    return run;
+  });
+}
+
+}  // namespace pgokit::store

@@ -1,0 +1,38 @@
+// The layout of .pgo/, the one folder besides profiles/ that pgokit writes to.
+#pragma once
+
+#include <string>
+
+#include "support/descriptor.hpp"
+#include "support/files.hpp"
+#include "support/progress.hpp"
+
+namespace pgokit::store {
+
+class Workspace {
+ public:
+  explicit Workspace(const fs::path& root) : folder_(root / ".pgo") {}
+
+  fs::path database() const { return folder_ / "runs.db"; }
+  fs::path build(const std::string& variant) const { return folder_ / "build" / variant; }
+  fs::path wrapper(const std::string& variant) const { return folder_ / "wrappers" / variant; }
+  fs::path build_log(const std::string& variant) const {
+    return folder_ / "logs" / ("build-" + variant + ".log");
+  }
+  fs::path training() const { return folder_ / "train"; }
+  fs::path coverage() const { return folder_ / "coverage"; }
+  fs::path crossval() const { return folder_ / "crossval"; }
+  fs::path fallback_counts() const { return folder_ / "counts"; }
+  fs::path bench() const { return folder_ / "bench"; }
+
+  // Creates the folder, and waits until no other command is working in it.
+  [[nodiscard]] Descriptor lock(Progress& progress) const;
+
+  // Gives the number of bytes freed.
+  uintmax_t clean(bool also_history, Progress& progress) const;
+
+ private:
+  fs::path folder_;
+};
+
+}  // namespace pgokit::store

@@ -1,0 +1,122 @@
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "support/error.hpp"
+
+namespace pgokit {
+namespace {
+
+[[noreturn]] void fail(const std::string& action, const fs::path& file) {
+  const std::string reason = std::strerror(errno);
+  throw Failure("file-error", "cannot " + action + " " + file.string() + ": " + reason,
+                "Check the path, its permissions and the free space.");
+}
+
+}  // namespace
+
+Descriptor open_file(const fs::path& file, int flags) {
+  Descriptor descriptor(::open(file.c_str(), flags | O_CLOEXEC, 0666));
+  if (!descriptor) fail("open", file);
+  return descriptor;
+}
+
+std::string read_file(const fs::path& file) {
+  const Descriptor input = open_file(file, O_RDONLY);
+  std::string bytes;
+  std::array<char, 16384> buffer;
+  while (const ssize_t count = ::read(input.get(), buffer.data(), buffer.size())) {
+    if (count < 0) fail("read", file);
+    bytes.append(buffer.data(), count);
+  }
+  return bytes;
+}
+
+void write_all(const Descriptor& output, std::string_view bytes, const fs::path& name) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(output.get(), bytes.data(), bytes.size());
+    if (count < 0) fail("write", name);
+    bytes.remove_prefix(count);
+  }
+}
+
+void write_file(const fs::path& file, std::string_view bytes) {
+  write_all(open_file(file, O_WRONLY | O_CREAT | O_TRUNC), bytes, file);
+}
+
+void write_atomically(const fs::path& file, std::string_view bytes) {
+  const fs::path draft = file.string() + ".draft-" + std::to_string(::gettid());
+  try {
+    const Descriptor output = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+    write_all(output, bytes, file);
+    if (::fsync(output.get()) != 0) fail("write", file);
+    fs::rename(draft, file);
+  } catch (...) {
+    ::unlink(draft.c_str());
+    throw;
+  }
+}
+
+std::string tail_of(const fs::path& file, int lines) {
+  if (!fs::is_regular_file(file)) return {};
+  constexpr size_t most_bytes = 4096;
+  const MappedFile mapped(file);
+  std::string_view text = mapped.bytes();
+  text.remove_prefix(text.size() - std::min(text.size(), most_bytes));
+  while (text.ends_with('\n')) text.remove_suffix(1);
+  size_t start = text.size();
+  while (start > 0 && (text[start - 1] != '\n' || --lines > 0)) --start;
+  return std::string(text.substr(start));
+}
+
+void make_empty_directory(const fs::path& directory) {
+  fs::remove_all(directory);
+  fs::create_directories(directory);
+}
+
+std::vector<fs::path> files_below(const fs::path& path) {
+  if (fs::is_regular_file(path)) return {path};
+  if (!fs::is_directory(path)) return {};
+  std::vector<fs::path> files;
+  for (const auto& entry :
+       fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
+    std::error_code broken_link;
+    if (entry.is_regular_file(broken_link)) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+bool is_inside(const fs::path& path, const fs::path& directory) {
+  const fs::path relative = path.lexically_normal().lexically_relative(directory);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+fs::path installed_file(std::string_view name) {
+  static const fs::path prefix = fs::canonical("/proc/self/exe").parent_path().parent_path();
+  fs::path file = prefix / "libexec/pgokit" / name;
+  if (!fs::exists(file)) {
+    throw Failure("broken-install", file.string() + " is missing",
+                  "Install pgokit with `cmake --install`; its programs need libexec/ beside bin/.");
+  }
+  return file;
+}
+
+MappedFile::MappedFile(const fs::path& file) {
+  const Descriptor input = open_file(file, O_RDONLY);
+  size_ = fs::file_size(file);
+  if (size_ == 0) return;
+  data_ = ::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, input.get(), 0);
+  if (data_ == MAP_FAILED) fail("read", file);
+}
+
+MappedFile::~MappedFile() {
+  if (data_ != nullptr) ::munmap(data_, size_);
+}
+
+}  // namespace pgokit

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/descriptor.hpp"
+
+namespace pgokit {
+
+namespace fs = std::filesystem;
+
+Descriptor open_file(const fs::path& file, int flags);
+std::string read_file(const fs::path& file);
+void write_all(const Descriptor& output, std::string_view bytes, const fs::path& name);
+void write_file(const fs::path& file, std::string_view bytes);
+
+// Readers see the old contents or the new, even after a crash.
+void write_atomically(const fs::path& file, std::string_view bytes);
+
+// The last lines of a log of any size; empty if there is none.
+std::string tail_of(const fs::path& file, int lines = 20);
+
+void make_empty_directory(const fs::path& directory);
+
+// The regular files below `path`, sorted; `path` itself if it is one.
+std::vector<fs::path> files_below(const fs::path& path);
+
+bool is_inside(const fs::path& path, const fs::path& directory);
+
+// A helper program or source file that is installed with pgokit.
+fs::path installed_file(std::string_view name);
+
+// A read-only view of a file of any size.
+class MappedFile {
+ public:
+  explicit MappedFile(const fs::path& file);
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+  ~MappedFile();
+
+  std::string_view bytes() const { return {static_cast<const char*>(data_), size_}; }
+
+ private:
+  void* data_ = nullptr;
+  size_t size_ = 0;
+};
+
+}  // namespace pgokit

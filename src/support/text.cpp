@@ -1,0 +1,82 @@
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <charconv>
+#include <cmath>
+#include <map>
+
+namespace pgokit {
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  for (size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const size_t end = text.find_first_of(separators, start);
+    pieces.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return pieces;
+}
+
+std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
+  return fmt::to_string(fmt::join(pieces, separator));
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  return boost::replace_all_copy(std::string(text), from, to);
+}
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::string some_of(const std::vector<std::string>& names, size_t most) {
+  if (names.size() <= most) return join(names, ", ");
+  return fmt::format("{} and {} more", fmt::join(names.begin(), names.begin() + most, ", "),
+                     names.size() - most);
+}
+
+std::string count_of(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || end != text.end() || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+std::optional<Seconds> time_unit(std::string_view name) {
+  static const std::map<std::string_view, double> units = {
+      {"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  const auto unit = units.find(name);
+  if (unit == units.end()) return std::nullopt;
+  return Seconds(unit->second);
+}
+
+std::optional<Seconds> parse_duration(std::string_view text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
+  const auto words = split(text.substr(digits.size()), " ");
+  const auto number = parse_number(digits);
+  const auto unit = time_unit(words.empty() ? "s" : words.front());
+  if (!number || *number <= 0 || !unit || words.size() > 1) return std::nullopt;
+  return *number * *unit;
+}
+
+std::string suggest(std::string_view typed, const std::vector<std::string>& candidates) {
+  if (candidates.empty()) return "There is nothing to choose from here.";
+  const auto distance = [&](const std::string& candidate) {
+    return llvm::StringRef(typed).edit_distance_insensitive(candidate);
+  };
+  const std::string& nearest = *std::ranges::min_element(candidates, {}, distance);
+  if (distance(nearest) <= std::max<size_t>(2, typed.size() / 3)) {
+    return fmt::format("Did you mean '{}'?", nearest);
+  }
+  return fmt::format("Choose from: {}.", some_of(candidates, 24));
+}
+
+}  // namespace pgokit

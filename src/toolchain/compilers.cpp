@@ -1,0 +1,104 @@
+#include "toolchain/compilers.hpp"
+
+#include <fmt/core.h>
+
+#include "model/project.hpp"
+#include "process/run.hpp"
+#include "process/spawn.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::toolchain {
+namespace {
+
+const Values siblings = {{"clang", "clang++"}, {"gcc", "g++"}, {"cc", "c++"}};
+
+// clang-22 gives clang++-22, and back.
+std::string sibling_of(const std::string& compiler, bool want_cxx) {
+  const size_t name_start = compiler.find_last_of("/ ") + 1;
+  for (const auto& [c_name, cxx_name] : siblings) {
+    const std::string& from = want_cxx ? c_name : cxx_name;
+    const size_t at = compiler.find(from, name_start);
+    if (at != std::string::npos) {
+      return std::string(compiler).replace(at, from.size(), want_cxx ? cxx_name : c_name);
+    }
+  }
+  return {};
+}
+
+std::string best_compiler() {
+  for (int version = 22; version >= 14; --version) {
+    if (process::find_program(fmt::format("clang-{}", version)) &&
+        process::find_program(fmt::format("llvm-profdata-{}", version))) {
+      return fmt::format("clang-{}", version);
+    }
+  }
+  return process::find_program("clang") ? "clang" : "cc";
+}
+
+Command locate(const std::string& compiler) {
+  if (compiler.empty()) return {};
+  if (const auto whole = process::find_program(compiler)) return {*whole};
+  Command command = split_command(compiler);
+  const auto program = process::find_program(command.front());
+  if (!program) return {};
+  command.front() = *program;
+  return command;
+}
+
+Command require(const std::string& compiler) {
+  Command command = locate(compiler);
+  if (command.empty()) {
+    throw Failure("no-compiler", "found no compiler named '" + compiler + "'",
+                  "Install it (Debian: apt install clang-22), or set cc and cxx in [build].");
+  }
+  return command;
+}
+
+CompilerId identify(Command compiler) {
+  const std::string name = shell_line(compiler);
+  compiler.insert(compiler.end(), {"-dM", "-E", "-x", "c", "/dev/null"});
+  const std::string macros = process::ask(compiler).value_or("");
+  const auto value = [&](const std::string& macro) -> std::string {
+    const size_t at = macros.find("#define " + macro + " ");
+    if (at == std::string::npos) return {};
+    return std::string(split(std::string_view(macros).substr(at, 100), " \n").at(2));
+  };
+  if (!value("__clang_major__").empty()) {
+    return {"clang", join({value("__clang_major__"), value("__clang_minor__"),
+                           value("__clang_patchlevel__")},
+                          ".")};
+  }
+  if (!value("__GNUC__").empty()) {
+    return {"gcc",
+            join({value("__GNUC__"), value("__GNUC_MINOR__"), value("__GNUC_PATCHLEVEL__")}, ".")};
+  }
+  throw Failure("no-compiler", name + " does not answer as Clang or GCC does",
+                "To see why, run: " + shell_line(compiler));
+}
+
+}  // namespace
+
+Compilers find_compilers(std::string cc, std::string cxx) {
+  if (cc.empty() && cxx.empty()) {
+    cc = environment_value("CC");
+    cxx = environment_value("CXX");
+  }
+  if (cc.empty()) cc = cxx.empty() ? best_compiler() : sibling_of(cxx, false);
+
+  Compilers compilers;
+  compilers.cxx = cxx.empty() ? locate(sibling_of(cc, true)) : require(cxx);
+  compilers.cc = require(cc);
+  compilers.id = identify(compilers.cc);
+  if (!cxx.empty() && cxx != sibling_of(cc, true)) {
+    const CompilerId other = identify(compilers.cxx);
+    if (other.family != compilers.id.family || other.major() != compilers.id.major()) {
+      throw UsageError("mixed-compilers",
+                       fmt::format("{} is {}, but {} is {}; their profiles cannot be merged", cc,
+                                   compilers.id.text(), cxx, other.text()),
+                       "Set cc and cxx in [build] to one compiler's pair.");
+    }
+  }
+  return compilers;
+}
+
+}  // namespace pgokit::toolchain

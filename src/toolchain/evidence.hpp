@@ -1,0 +1,20 @@
+// Proof that a profile was applied: the compiler's own list of the functions that it read counts
+// for. Warnings would not do, since -w hides them and none names a function that is gone.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pgokit::toolchain {
+
+struct Evidence {
+  std::vector<uint64_t> applied;  // function keys
+  std::string diagnostics;        // all else that the compiler said
+};
+
+// From the stderr of a compiler that was given its toolchain's evidence flags.
+Evidence separate_evidence(std::string_view errors);
+
+}  // namespace pgokit::toolchain

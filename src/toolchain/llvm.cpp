@@ -1,0 +1,71 @@
+#include "toolchain/llvm.hpp"
+
+#include <fmt/core.h>
+
+#include "process/run.hpp"
+#include "process/spawn.hpp"
+#include "support/collections.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::toolchain {
+
+std::vector<std::string> LlvmToolchain::llvm_options(const Recipe& recipe) {
+  if (!recipe.instrument && !recipe.profile) return {};
+  // Names static functions without their folder, so that a checkout can move.
+  std::vector<std::string> options = {"-static-func-full-module-prefix=false"};
+  const Counting counting = recipe.instrument ? *recipe.instrument : recipe.profile->counting;
+  if (counting == Counting::continuous) options.emplace_back("-disable-vp");
+  if (!recipe.instrument) return options;
+
+  // A count held in a register through a loop is lost, or doubled, if the loop exits or forks.
+  options.emplace_back("-do-counter-promotion=false");
+  // The default pool runs out, and drops call targets. This is the most that a site can hold.
+  options.emplace_back("-vp-counters-per-site=24");
+  if (counting != Counting::plain) options.emplace_back("-instrprof-atomic-counter-update-all");
+  if (counting == Counting::continuous) options.emplace_back("-runtime-counter-relocation");
+  return options;
+}
+
+const fs::path& LlvmToolchain::profdata() const {
+  const std::lock_guard lock(search_);
+  if (!profdata_.empty()) return profdata_;
+  for (const std::string& name : {(tool_folder() / "llvm-profdata").string(),
+                                  "llvm-profdata-" + llvm_major(), std::string("llvm-profdata")}) {
+    const auto program = process::find_program(name);
+    if (program && contains(process::ask({*program, "merge", "--version"}).value_or(""),
+                            "version " + llvm_major() + ".")) {
+      return profdata_ = *program;
+    }
+  }
+  throw Failure(
+      "no-profdata",
+      fmt::format("found no llvm-profdata {} to go with {}", llvm_major(), compilers().id.text()),
+      how_to_install_profdata());
+}
+
+void LlvmToolchain::convert(const std::vector<fs::path>& raw_files, const fs::path& output,
+                            bool protect_untrained) const {
+  merge(map_to_vector(raw_files, [](const fs::path& file) { return ScaledProfile{file}; }), output,
+        protect_untrained, 1);
+}
+
+void LlvmToolchain::merge(const std::vector<ScaledProfile>& profiles, const fs::path& output,
+                          bool protect_untrained, int jobs) const {
+  // A list file has no length limit. Relative names keep the user's folder names out of its syntax.
+  const fs::path folder = output.parent_path();
+  std::string list;
+  for (const ScaledProfile& profile : profiles) {
+    list += fmt::format("{},{}\n", profile.multiplier,
+                        profile.file.lexically_relative(folder).string());
+  }
+  const std::string name = output.filename();
+  write_file(folder / (name + ".inputs"), list);
+  Command command = {profdata(), "merge", "--input-files=" + name + ".inputs", "--output=" + name,
+                     fmt::format("--num-threads={}", std::min<size_t>(jobs, profiles.size()))};
+  // A function with no record is compiled as usual; one with zero counts is compiled for size.
+  if (protect_untrained) command.emplace_back("--sparse");
+  process::require({.command = command, .directory = folder, .output = folder / (name + ".log")},
+                   "bad-profile", "llvm-profdata");
+}
+
+}  // namespace pgokit::toolchain

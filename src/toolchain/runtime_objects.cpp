@@ -1,0 +1,64 @@
+#include "toolchain/runtime_objects.hpp"
+
+#include <fmt/core.h>
+
+#include "process/run.hpp"
+#include "support/collections.hpp"
+
+namespace pgokit::toolchain {
+namespace {
+
+std::string string_macro(const std::string& name, const std::string& text) {
+  std::string literal;
+  for (const unsigned char letter : text) literal += fmt::format("\\{:03o}", letter);
+  return fmt::format("-D{}=\"{}\"", name, literal);
+}
+
+fs::path compile(const Compilers& compilers, const std::string& name, const fs::path& folder,
+                 const std::vector<std::string>& macros) {
+  fs::path object = folder / (name + ".o");
+  Command command = compilers.cc;
+  append(command, {"-O1", "-fPIC", "-c", installed_file(name + ".c"), "-o", object});
+  append(command, macros);
+  // A binary keeps its control-flow protection only if every object in it has it.
+#if defined(__x86_64__)
+  command.emplace_back("-fcf-protection");
+#elif defined(__aarch64__)
+  command.emplace_back("-mbranch-protection=standard");
+#endif
+  process::require({.command = command, .output = folder / (name + ".log")}, "build-failed",
+                   "compiling pgokit's " + name + ".c");
+  return object;
+}
+
+}  // namespace
+
+Environment counts_to(const fs::path& folder) {
+  // Programs that others instrumented would otherwise litter the working directory.
+  return {{"PGOKIT_COUNTS", folder}, {"LLVM_PROFILE_FILE", folder / "foreign-%m.profraw"}};
+}
+
+Environment discard_counts() { return {{"PGOKIT_COUNTS", ""}, {"LLVM_PROFILE_FILE", "/dev/null"}}; }
+
+std::vector<std::string> build_runtime_objects(const Compilers& compilers, const Recipe& recipe,
+                                               const fs::path& folder, const fs::path& fallback) {
+  if (recipe.instrument) {
+    const bool continuous = recipe.instrument == Counting::continuous;
+    std::string wraps = "-Wl";
+    for (const char* function : {"_exit", "_Exit", "quick_exit", "execv", "execvp", "execve",
+                                 "execvpe", "execl", "execlp", "execle"}) {
+      wraps += fmt::format(",--wrap={}", function);
+    }
+    return {compile(compilers, "counts", folder,
+                    {string_macro("PGOKIT_FALLBACK", fallback),
+                     fmt::format("-DPGOKIT_CONTINUOUS={:d}", continuous)}),
+            wraps};
+  }
+  if (recipe.profile) {
+    return {compile(compilers, "stamp", folder,
+                    {string_macro("PGOKIT_PROFILE", recipe.profile->file.filename())})};
+  }
+  return {};
+}
+
+}  // namespace pgokit::toolchain

@@ -1,0 +1,52 @@
+// What pgokit needs from a family of compilers. It knows nothing of build systems: its flags reach
+// the compiler through the wrapper in builder/.
+#pragma once
+
+#include <memory>
+
+#include "model/recipe.hpp"
+#include "profile/profile.hpp"
+#include "toolchain/compilers.hpp"
+
+namespace pgokit::toolchain {
+
+struct ScaledProfile {
+  fs::path file;
+  uint64_t multiplier = 1;
+};
+
+class Toolchain {
+ public:
+  explicit Toolchain(Compilers compilers) : compilers_(std::move(compilers)) {}
+  virtual ~Toolchain() = default;
+
+  const Compilers& compilers() const { return compilers_; }
+
+  virtual Flags flags(const Recipe& recipe) const = 0;
+
+  // Make the compiler list the functions that it applied counts to; see evidence.hpp.
+  virtual std::vector<std::string> evidence_flags() const = 0;
+
+  virtual std::string profile_extension() const = 0;
+
+  // Sums the raw files of one run.
+  virtual void convert(const std::vector<fs::path>& raw_files, const fs::path& output,
+                       bool protect_untrained) const = 0;
+
+  virtual void merge(const std::vector<ScaledProfile>& profiles, const fs::path& output,
+                     bool protect_untrained, int jobs) const = 0;
+
+  // Each says what it found, or throws and names the package to install.
+  virtual std::string check_tools() const = 0;
+  virtual std::string check_runtime() const = 0;
+
+ private:
+  Compilers compilers_;
+};
+
+std::unique_ptr<Toolchain> make_toolchain(const Compilers& compilers);
+
+// Reads a profile that any toolchain's `convert` or `merge` wrote.
+profile::Profile read_profile(const fs::path& file);
+
+}  // namespace pgokit::toolchain

@@ -1,0 +1,48 @@
+// Runs an instrumented build on configurations, and keeps one profile for each.
+#pragma once
+
+#include <optional>
+
+#include "executor/subject.hpp"
+#include "model/finding.hpp"
+#include "model/manifest.hpp"
+#include "profile/overlap.hpp"
+#include "support/progress.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace pgokit::train {
+
+struct ConfigurationProfile {
+  Configuration configuration;
+  fs::path file;  // empty if the run left no counts, which only a lenient run allows
+  uint64_t count = 0;
+  std::vector<FunctionShare> hot_functions;
+  profile::Sketch sketch;
+};
+
+struct TrainingRequest {
+  executor::Subject instrumented;
+  Counting counting = Counting::plain;
+  fs::path folder;
+  fs::path fallback_counts;
+  int jobs = 1;
+  bool lenient = false;  // takes what counts there are
+};
+
+// The build's counters cannot count this program rightly.
+struct Escalation {
+  Counting counting;
+  std::string reason;
+};
+
+struct Training {
+  std::vector<ConfigurationProfile> profiles;
+  Findings findings;
+  std::optional<Escalation> escalation;  // if set, the rest is void
+};
+
+Training run_training(const Project& project, const toolchain::Toolchain& toolchain,
+                      const std::vector<Configuration>& configurations,
+                      const TrainingRequest& request, Progress& progress);
+
+}  // namespace pgokit::train

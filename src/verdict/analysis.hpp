@@ -1,0 +1,93 @@
+// Everything that a report says of a run, derived from its stored samples.
+#pragma once
+
+#include <optional>
+
+#include "model/run.hpp"
+#include "stats/line_fit.hpp"
+#include "stats/outcome.hpp"
+#include "stats/summary.hpp"
+#include "stats/trend.hpp"
+
+namespace pgokit::verdict {
+
+// One variant on one configuration.
+struct Distribution {
+  std::string variant;
+  Method method = Method::solo_wall;
+  stats::Summary time;
+  std::vector<double> cold_times;
+  stats::Trend trend = stats::Trend::steady;
+  std::vector<Metric> metrics;  // medians
+};
+
+struct MetricChange {
+  Metric baseline;
+  double value = 0;
+  bool is_sure = false;  // its paired interval leaves out "no change"
+};
+
+struct Comparison {
+  std::string variant;
+  Method method = Method::solo_wall;
+  stats::Estimate log_speedup;
+  stats::Interval speedup;
+  stats::Outcome outcome = stats::Outcome::inconclusive;
+  std::vector<MetricChange> metrics;
+  std::string phase;  // the one that accounts for most of the difference
+  double phase_share = 0;
+};
+
+struct ConfigurationResult {
+  const Measurement* measurement = nullptr;
+  std::vector<Distribution> distributions;
+  std::vector<Comparison> comparisons;  // with the baseline
+};
+
+struct Overall {
+  std::string variant;
+  stats::Interval speedup;  // the weighted geometric mean
+  stats::Outcome outcome = stats::Outcome::inconclusive;
+  std::string worst_configuration;
+  stats::Interval worst;
+};
+
+struct SweepFit {
+  std::string variant;
+  stats::Line line;
+  std::optional<double> crossover;  // the size at which it and the baseline change places
+  std::string summary;
+};
+
+struct Sweep {
+  std::string name;
+  std::string axis;
+  std::vector<SweepFit> fits;  // the baseline first
+};
+
+enum class Verdict { ship, hold, inconclusive };
+
+const char* name_of(Verdict verdict);
+
+// Points into the run, which must outlive it.
+struct Analysis {
+  const Run* run = nullptr;
+  std::vector<ConfigurationResult> configurations;
+  std::vector<Overall> overall;
+  std::vector<Sweep> sweeps;
+  std::string chosen;
+  Verdict verdict = Verdict::inconclusive;
+  std::string reason;
+  Findings findings;
+
+  const std::string& baseline() const { return run->variants.front().name; }
+};
+
+Analysis analyse(const Run& run);
+
+// Of one variant, over those of `configurations` that timed it.
+std::optional<Overall> overall_of(const std::string& variant,
+                                  const std::vector<const ConfigurationResult*>& configurations,
+                                  double min_effect, size_t family);
+
+}  // namespace pgokit::verdict

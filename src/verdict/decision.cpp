@@ -1,0 +1,86 @@
+#include "verdict/decision.hpp"
+
+#include <fmt/core.h>
+
+#include "support/collections.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::verdict {
+namespace {
+
+using stats::Outcome;
+
+// To ship, no configuration may look this slow, or possibly be that slow.
+constexpr double lowest_estimate = 0.98;
+constexpr double lowest_bound = 0.95;
+
+const Overall* choose(const Analysis& analysis) {
+  const Run& run = *analysis.run;
+  if (const Overall* named = find_by(analysis.overall, &Overall::variant, run.chosen)) return named;
+  const Overall* best = nullptr;
+  for (const Overall& overall : analysis.overall) {
+    if (!find_by(run.variants, &VariantRecord::name, overall.variant)->contender) continue;
+    if (best == nullptr || overall.speedup.value > best->speedup.value) best = &overall;
+  }
+  return best;
+}
+
+std::pair<Verdict, std::string> judge(const Analysis& analysis, const Overall& chosen) {
+  if (analysis.run->kind == RunKind::imported) {
+    return {Verdict::inconclusive,
+            "The samples are not paired, so the machine may have changed between them."};
+  }
+  std::vector<std::string> slower;
+  std::vector<std::string> doubtful;
+  for (const ConfigurationResult& result : analysis.configurations) {
+    const Comparison* comparison =
+        find_by(result.comparisons, &Comparison::variant, chosen.variant);
+    if (comparison == nullptr) continue;
+    const std::string& name = result.measurement->configuration;
+    if (comparison->outcome == Outcome::slower) slower.push_back(name);
+    if (comparison->speedup.value < lowest_estimate || comparison->speedup.low < lowest_bound) {
+      doubtful.push_back(name);
+    }
+  }
+
+  const auto is = [&](const char* relation) {
+    return fmt::format("{} is {} {}", chosen.variant, relation, analysis.baseline());
+  };
+  const bool several = analysis.configurations.size() > 1;
+  if (!slower.empty() && several)
+    return {Verdict::hold, is("slower than") + " on " + some_of(slower) + "."};
+  switch (chosen.outcome) {
+    case Outcome::slower:
+      return {Verdict::hold, is("slower than") + "."};
+    case Outcome::equivalent:
+      return {Verdict::hold, fmt::format("No gain: {}, to within {:g}%.", is("as fast as"),
+                                         100 * analysis.run->min_effect)};
+    case Outcome::inconclusive:
+      return {Verdict::inconclusive,
+              fmt::format("Any difference is too close to the noise, or to the minimum effect of "
+                          "{:g}%, to call. A larger --budget may settle it.",
+                          100 * analysis.run->min_effect)};
+    case Outcome::faster:
+      break;
+  }
+  if (!doubtful.empty()) {
+    return {Verdict::inconclusive, is("faster than") + " on the whole, but may be slower on " +
+                                       some_of(doubtful) + ". A larger --budget may settle it."};
+  }
+  return {Verdict::ship, is("faster than") + (several ? ", and slower on no configuration." : ".")};
+}
+
+}  // namespace
+
+void decide(Analysis& analysis) {
+  const Overall* chosen = choose(analysis);
+  if (chosen == nullptr) {
+    analysis.chosen = analysis.baseline();
+    analysis.reason = "There is nothing to compare " + analysis.baseline() + " with.";
+    return;
+  }
+  analysis.chosen = chosen->variant;
+  std::tie(analysis.verdict, analysis.reason) = judge(analysis, *chosen);
+}
+
+}  // namespace pgokit::verdict

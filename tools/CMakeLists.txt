@@ -1,0 +1,27 @@
+add_executable(pgo pgo.cpp)
+target_link_libraries(pgo PRIVATE pgokit_cli)
+install(TARGETS pgo DESTINATION bin)
+foreach(alias pgo-train pgo-build)
+  add_custom_command(TARGET pgo POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" -E create_symlink pgo "${PROJECT_BINARY_DIR}/bin/${alias}" VERBATIM)
+  install(FILES "${PROJECT_BINARY_DIR}/bin/${alias}" DESTINATION bin)
+endforeach()
+
+add_executable(pgokit-cc cc.cpp)
+target_link_libraries(pgokit-cc PRIVATE pgokit_builder)
+
+# A measured run's peak memory cannot be seen below the supervisor's own, so that is kept small:
+# static, and with none of the libraries that the others link.
+add_executable(pgokit-supervisor supervisor.cpp)
+target_include_directories(pgokit-supervisor PRIVATE ../src)
+target_link_libraries(pgokit-supervisor PRIVATE
+  $<TARGET_FILE:pgokit_process> $<TARGET_FILE:pgokit_support>)
+add_dependencies(pgokit-supervisor pgokit_process)
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_link_options(pgokit-supervisor PRIVATE -static)
+endif()
+
+set_target_properties(pgokit-cc pgokit-supervisor PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/libexec/pgokit>")
+add_dependencies(pgo pgokit-cc pgokit-supervisor)
+install(TARGETS pgokit-cc pgokit-supervisor DESTINATION libexec/pgokit)

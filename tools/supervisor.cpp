@@ -1,0 +1,6 @@
+// pgokit-supervisor: pgo starts it with a socket as its standard input.
+#include <unistd.h>
+
+#include "process/supervision.hpp"
+
+int main() { pgokit::process::supervise(STDIN_FILENO); }
