@@ -1,0 +1,104 @@
+// Shared libraries, each of which has a profile runtime of its own.
+#include "counts/counts.hpp"
+
+namespace pgokit::test {
+namespace {
+
+const std::string build_library = "cc -O2 -fPIC -shared library.c -o libpart.so\n";
+const std::string link_to_library = R"(cc -O2 main.c -L. -lpart -Wl,-rpath,'$ORIGIN' -o tiny)";
+const std::string run_with_library = R"(command = ["{program}", "{build}/libpart.so"])";
+
+TEST_P(Counts, LinkedLibraryThroughForkAndExit) {
+  write_source("library.c", "COUNTED(part)");
+  write_main(R"(
+    REPEAT(100, work);
+    REPEAT(50, part);
+    pid_t child = fork();
+    if (child == 0) { REPEAT(7, part); _exit(0); }
+    await(child);)",
+             "void part(void);");
+  write_project(run_with_library, build_library + link_to_library);
+  train();
+  EXPECT_EQ(stored_count("work"), 100);
+  EXPECT_EQ(stored_count("part"), 57);
+  EXPECT_EQ(counting(), "plain");
+  EXPECT_DOUBLE_EQ(applied_share(), 1);
+}
+
+TEST_P(Counts, LibraryThatEndsTheProcessAndHidesItsSymbols) {
+  write_source("library.c", "COUNTED(part) void finish(void) { REPEAT(50, part); _exit(0); }");
+  write("src/exports", "{ global: finish; local: *; };");
+  write_main("REPEAT(100, work); finish();", "void finish(void);");
+  write_project(run_with_library,
+                "cc -O2 -fPIC -shared -Wl,--version-script=exports,--no-undefined library.c "
+                "-o libpart.so\n" +
+                    link_to_library);
+  train();
+  EXPECT_EQ(stored_count("work"), 100);
+  EXPECT_EQ(stored_count("part"), 50);
+  EXPECT_EQ(counting(), "plain");
+}
+
+TEST_P(Counts, LibraryOpenedAndClosedTwice) {
+  write_source("library.c", "COUNTED(part)");
+  write_main(R"(
+    for (int round = 0; round < 2; ++round) {
+      void* library = dlopen(argv[1], RTLD_NOW);
+      void (*part)(void) = dlsym(library, "part");
+      REPEAT(50, part);
+      dlclose(library);
+    }
+    REPEAT(100, work);
+    pid_t child = fork();
+    if (child == 0) _exit(0);
+    return await(child);)",
+             "#include <dlfcn.h>");
+  write_project(run_with_library, build_library + "cc -O2 main.c -ldl -o tiny");
+  train();
+  EXPECT_EQ(stored_count("work"), 100);
+  EXPECT_EQ(stored_count("part"), 100);
+}
+
+TEST_P(Counts, OpenedLibraryAtSigterm) {
+  write_source("library.c", "COUNTED(part)");
+  write_main(R"(
+    void (*part)(void) = dlsym(dlopen(argv[1], RTLD_NOW | RTLD_GLOBAL), "part");
+    REPEAT(50, part);
+    REPEAT(100, work);
+    raise(SIGTERM);)",
+             "#include <dlfcn.h>");
+  write_project(run_with_library + "\nexit_status = 143",
+                build_library + "cc -O2 -rdynamic main.c -ldl -o tiny");
+  train();
+  EXPECT_EQ(stored_count("work"), 100);
+  EXPECT_EQ(stored_count("part"), 50);
+}
+
+TEST_P(Counts, LinkedLibraryAtSigkill) {
+  write_source("library.c", "COUNTED(part)");
+  write_main("REPEAT(100, work); REPEAT(50, part); raise(SIGKILL);", "void part(void);");
+  write_project(R"(command = ["sh", "-c", "{program}; true"])", build_library + link_to_library);
+  train();
+  EXPECT_EQ(stored_count("work"), 100);
+  EXPECT_EQ(stored_count("part"), 50);
+}
+
+TEST_P(Counts, LibraryUnderPythonMultiprocessing) {
+  write_source("library.c", "COUNTED(part)");
+  write("drive.py", R"(import ctypes, multiprocessing, sys
+library = ctypes.CDLL(sys.argv[1])
+def ten_calls(_):
+    for _ in range(10):
+        library.part()
+library.part()
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    pool.map(ten_calls, range(5))
+)");
+  write_project(R"(command = ["python3", "drive.py", "{program}"])",
+                "cc -O2 -fPIC -shared library.c -o tiny");
+  train();
+  EXPECT_EQ(stored_count("part"), 51);
+}
+
+}  // namespace
+}  // namespace pgokit::test
