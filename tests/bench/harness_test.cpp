@@ -202,6 +202,13 @@ TEST_F(Hyperfine, SeveralFilesAreComparedCommandByCommand) {
   EXPECT_THAT(finding(ran, "unmatched"), HasSubstr("true b, true c"));
 }
 
+TEST_F(Hyperfine, ACommandThatIsTimedTwiceIsStillOneSeriesAFile) {
+  for (const char* file : {"before.json", "after.json"}) record(file, {"true", "true"});
+  const Ran ran = must_pgo({"import", "before.json", "after.json", "--json"});
+  EXPECT_EQ(comparison(ran)["variant"], "after.json");
+  EXPECT_EQ(must_pgo({"report", "--json"}).json()["comparisons"], ran.json()["comparisons"]);
+}
+
 TEST_F(Hyperfine, RunsThatFailedDoNotPassForGoodOnes) {
   record("failed.json", {"--ignore-failure", "true", "false"});
   const Ran ran = pgo({"import", "failed.json"});
