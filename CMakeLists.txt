@@ -1,3 +1,10 @@
+# Inside another project, pgokit is only its CMake module: nothing is looked for, built or installed.
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  set_property(GLOBAL PROPERTY pgokit_stamp_source "${CMAKE_CURRENT_LIST_DIR}/src/runtime/stamp.c")
+  include("${CMAKE_CURRENT_LIST_DIR}/cmake/module/pgokit.cmake")
+  return()
+endif()
+
 cmake_minimum_required(VERSION 3.25)
 project(pgokit VERSION 0.1.0 LANGUAGES C CXX)
 
@@ -22,6 +29,7 @@ add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 
 add_subdirectory(src)
 add_subdirectory(tools)
+include(cmake/install.cmake)
 if(PGOKIT_TESTS)
   enable_testing()
   add_subdirectory(tests)

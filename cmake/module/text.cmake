@@ -1,0 +1,56 @@
+# Users' text, kept as text.
+
+# The inside of a TOML string that is also safe in a CMake list, where ; [ ] and \ all have meaning.
+function(_pgokit_encode out text)
+  string(REPLACE "\\" "\\u005c" text "${text}")
+  string(REPLACE "\"" "\\u0022" text "${text}")
+  string(REPLACE ";" "\\u003b" text "${text}")
+  string(REPLACE "[" "\\u005b" text "${text}")
+  string(REPLACE "]" "\\u005d" text "${text}")
+  if(text MATCHES "[^ -~]")
+    foreach(code RANGE 1 127)
+      if(code LESS 32 OR code EQUAL 127)
+        string(ASCII ${code} control)
+        string(HEX "${control}" digits)
+        string(REPLACE "${control}" "\\u00${digits}" text "${text}")
+      endif()
+    endforeach()
+  endif()
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+# The same TOML for people to read, once it no longer passes through lists.
+function(_pgokit_readable out text)
+  string(REPLACE "\\u003b" ";" text "${text}")
+  string(REPLACE "\\u005b" "[" text "${text}")
+  string(REPLACE "\\u005d" "]" text "${text}")
+  string(REPLACE "\\u0022" "\\\"" text "${text}")
+  string(REPLACE "\\u005c" "\\\\" text "${text}")
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+function(_pgokit_toml_string out text)
+  _pgokit_encode(text "${text}")
+  _pgokit_readable(text "${text}")
+  set(${out} "\"${text}\"" PARENT_SCOPE)
+endfunction()
+
+# One word of a SHELL: option inside a generator expression.
+function(_pgokit_option_word out text)
+  string(REGEX REPLACE "([\\\\\"' \t])" "\\\\\\1" text "${text}")
+  string(REPLACE ">" "$<ANGLE-R>" text "${text}")
+  string(REPLACE "," "$<COMMA>" text "${text}")
+  string(REPLACE ";" "\\$<SEMICOLON>" text "${text}")
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+# An unchanged file keeps its time, so that nothing is rebuilt for it.
+function(_pgokit_write_if_changed file text)
+  if(EXISTS "${file}")
+    file(READ "${file}" earlier)
+    if(earlier STREQUAL text)
+      return()
+    endif()
+  endif()
+  file(WRITE "${file}" "${text}")
+endfunction()
