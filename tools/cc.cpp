@@ -1,20 +1,19 @@
 // pgokit-cc FOLDER N COMPILER... ARGUMENT...
-// The scripts in a wrapper folder call it, with the N words of the real compiler's command.
+// The scripts in a wrapper folder call it, with the N words of the real compiler's command. N is 0
+// for rustc, which Cargo names as the first argument.
 #include <iostream>
 
 #include "builder/wrapper.hpp"
 
 int main(int argc, char** argv) {
-  const int words =
-      argc > 2 ? std::atoi(argv[2]) : 0;  // NOLINT(bugprone-unchecked-string-to-number-conversion)
-  if (words < 1 || 3 + words > argc) {
-    std::cerr << "pgokit-cc is for pgo's own use\n";
-    return 2;
-  }
   try {
+    const int words = argc > 3 ? std::stoi(argv[2]) : -1;
+    if (words < 0 || 3 + words > argc)
+      throw std::invalid_argument("this program is for pgo's own use");
     char** const arguments = argv + 3 + words;
-    return pgokit::builder::WrapperFolder(argv[1]).run({argv + 3, arguments},
-                                                       {arguments, argv + argc});
+    if (words == 0) return pgokit::builder::wrap_rustc(argv[1], {arguments, argv + argc});
+    return pgokit::builder::wrap_c_compiler(argv[1], {argv + 3, arguments},
+                                            {arguments, argv + argc});
   } catch (const std::exception& error) {
     std::cerr << "pgokit-cc: " << error.what() << "\n";
     return 1;

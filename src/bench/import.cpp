@@ -28,6 +28,10 @@ class UnpairedRun {
     const auto [position, is_new] = positions_.try_emplace(configuration, run_.measurements.size());
     if (is_new)
       run_.measurements.push_back({.configuration = configuration, .method = Method::unpaired});
+    if (timings.has_failed_runs) {
+      run_.findings.push_back(
+          {"failed-runs", "The times of " + variant + " include runs that did not exit with 0."});
+    }
     Series series{variant, {}};
     for (const Seconds time : timings.times) {
       const bool cold = timings.first_is_cold && series.samples.empty() && timings.times.size() > 1;

@@ -12,6 +12,7 @@ struct Timings {
   std::string name;
   std::vector<Seconds> times;  // of one iteration each
   std::vector<Metric> metrics;
+  bool has_failed_runs = false;
   bool first_is_cold = false;  // nothing ran before the first iteration
 };
 

@@ -77,6 +77,7 @@ void Trial::run_round() {
   // The environment's size sets the stack's alignment, which must not favour one side throughout.
   options_.env["PGOKIT_PADDING"] = std::string(random_() % 4096, 'x');
   options_.core = mode == Mode::shared ? rules_.shared_core : -1;
+  options_.verify_libraries = options_.watch_threads = rounds_ == 0;
   options_.count_events = mode != Mode::shared;
   std::map<size_t, executor::Execution> executions;
   const size_t at_once = mode == Mode::shared ? order.size() : 1;
@@ -111,6 +112,10 @@ void Trial::record(size_t entrant, Mode mode, const executor::Execution& executi
   }
   all_self_timed_ &= reading.sample.reported.has_value();
   may_share_ &= !reading.has_clock_times;
+  if (may_share_ && execution.result.used_threads) {
+    measurement_.why_not_shared = "it uses more than one core";
+    may_share_ = false;
+  }
   measurement_.series[entrant].samples.push_back(std::move(reading.sample));
 }
 

@@ -1,7 +1,9 @@
 #include "builder/builder.hpp"
 
+#include "builder/cargo.hpp"
 #include "builder/cmake.hpp"
 #include "builder/command.hpp"
+#include "builder/meson.hpp"
 #include "process/run.hpp"
 
 namespace pgokit::builder {
@@ -20,12 +22,19 @@ void Builder::remove_dead_ninja_outputs() const {
 
 std::unique_ptr<Builder> make_builder(BuildSite site) {
   if (site.settings.system == "cmake") return std::make_unique<CMakeBuilder>(std::move(site));
+  if (site.settings.system == "meson") return std::make_unique<MesonBuilder>(std::move(site));
+  if (site.settings.system == "cargo") return std::make_unique<CargoBuilder>(std::move(site));
   return std::make_unique<CommandBuilder>(std::move(site));
 }
 
-Values tools_of(const std::string& system) {
+Values tools_of(const BuildSettings& build) {
+  const std::string& system = build.system;
   if (system == "cmake") return {{"cmake", "cmake"}, {"ninja", "ninja-build"}};
-  return {};
+  if (system == "meson") return {{"meson", "meson"}, {"ninja", "ninja-build"}};
+  if (system == "cargo") return {{"cargo", "cargo"}};
+  // A script of the project's is found only in the build's copy.
+  if (build.command.empty() || build.command.front().find('/') != std::string::npos) return {};
+  return {{build.command.front(), build.command.front()}};
 }
 
 }  // namespace pgokit::builder

@@ -15,6 +15,7 @@ struct BuildSite {
   Environment env;
   fs::path log;
   int jobs = 1;
+  std::string host;  // rustc's name for this machine
 };
 
 class Builder {
@@ -31,6 +32,12 @@ class Builder {
   // Empty for one that can, and that removes the objects of sources which it no longer builds.
   virtual std::string source_state() const { return {}; }
 
+  // Likewise, for the part of the source that says how to build.
+  virtual std::string settings_state() const { return {}; }
+
+  // If not empty, what is compiled outside it only serves the build, and gets no flags.
+  virtual fs::path shipped_folder() const { return {}; }
+
  protected:
   const BuildSite& site() const { return site_; }
   fs::path top_folder() const { return site_.project.source / site_.settings.subdir; }
@@ -45,6 +52,6 @@ class Builder {
 std::unique_ptr<Builder> make_builder(BuildSite site);
 
 // The programs that a build system needs on PATH, each with its Debian package.
-Values tools_of(const std::string& system);
+Values tools_of(const BuildSettings& build);
 
 }  // namespace pgokit::builder

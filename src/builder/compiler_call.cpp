@@ -26,7 +26,7 @@ const Words source_extensions = {".c", ".cc", ".cpp", ".cxx", ".c++",  ".C", ".c
                                  ".i", ".ii", ".m",   ".mm",  ".cppm", ".h", ".hpp"};
 
 bool is_probe_path(const fs::path& path) {
-  if (path.stem() == "conftest") return true;
+  if (path.stem() == "conftest" || path.stem() == "flag_check") return true;
   return std::ranges::any_of(path, [](const fs::path& part) {
     return part == "CMakeScratch" || part == "CMakeTmp" || part == "meson-private" ||
            part.string().starts_with("CompilerIdC");
@@ -60,6 +60,7 @@ CompilerCall classify(const Command& arguments, const fs::path& directory) {
       ++at;
     } else if (word.starts_with('-') && word != "-") {
       if (word.starts_with("-x")) language = word.substr(2);
+      if (word.starts_with("-o")) call.output = word.substr(2);
       if (options_that_make_no_code.contains(word) || word.starts_with("-print-"))
         makes_code = false;
       if (options_that_stop_before_a_program.contains(word)) stops_early = true;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "builder/wrapper_scripts.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -21,8 +22,9 @@ std::string version_of(const fs::path& program) {
 
 std::string build_environment() {
   Command settings;
-  for (const char* name : {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CPATH", "LIBRARY_PATH",
-                           "PKG_CONFIG_PATH", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE"}) {
+  for (const char* name :
+       {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CPATH", "LIBRARY_PATH", "PKG_CONFIG_PATH",
+        "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE", "RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS"}) {
     settings.push_back(environment_value(name));
   }
   return shell_line(settings);
@@ -31,23 +33,27 @@ std::string build_environment() {
 }  // namespace
 
 VariantBuild::VariantBuild(const Project& project, BuildRequest request)
-    : request_(std::move(request)), wrapper_(request_.wrapper_folder) {
+    : request_(std::move(request)) {
   const BuildSettings& settings = request_.settings;
   const toolchain::Compilers& compilers = request_.compilers;
-  Environment env = wrapper_.environment(compilers);
+  Environment env = wrapper_environment(request_.wrapper_folder, compilers);
+  env["PGOKIT_BUILD"] = "1";               // tells the CMake module to leave the flags to us
   env.merge(toolchain::discard_counts());  // of generators that the build runs
   env["MAKEFLAGS"] = fmt::format("-j{}", request_.jobs);
-  builder_ = make_builder({project, settings, request_.folder, env, request_.log, request_.jobs});
+  builder_ = make_builder({project, settings, request_.folder, env, request_.log, request_.jobs,
+                           compilers.rust ? compilers.rust->host : ""});
 
   const Recipe& recipe = request_.recipe;
   stamp_ = {{"the compiler", shell_line(compilers.cc) + shell_line(compilers.cxx) +
                                  compilers.id.text() + version_of(compilers.cc.front())},
             {"the build settings", shell_line({settings.system, settings.subdir}) +
-                                       shell_line(settings.args) + shell_line(settings.command)},
+                                       shell_line(settings.args) + shell_line(settings.command) +
+                                       builder_->settings_state()},
             {"the project's place", shell_line({project.source, request_.folder})},
             {"the flags in the environment", build_environment()},
-            {"the variant's flags",
-             shell_line(request_.plan.flags.compile) + shell_line(request_.plan.flags.link)},
+            {"the variant's flags", shell_line(request_.plan.flags.compile) +
+                                        shell_line(request_.plan.flags.link) +
+                                        shell_line(request_.plan.flags.rust)},
             {"the profile", recipe.profile ? digest_of_path(recipe.profile->file) : ""},
             {"pgokit",
              version_of(installed_file("pgokit-cc")) + digest_of_path(installed_file("counts.c"))},
@@ -70,13 +76,21 @@ std::optional<std::string> VariantBuild::why_afresh() const {
 void VariantBuild::start_afresh() const {
   make_empty_directory(request_.wrapper_folder);
   make_empty_directory(request_.folder);
-  wrapper_.install(request_.compilers);
+  install_wrappers(request_.wrapper_folder, request_.compilers);
   builder_->configure();
+
   WrapperPlan plan = request_.plan;
-  append(plan.flags.link,
-         toolchain::build_runtime_objects(request_.compilers, request_.recipe,
-                                          request_.wrapper_folder, request_.fallback_counts));
-  wrapper_.set_plan(plan);
+  plan.only_below = builder_->shipped_folder();
+  for (std::string& word : plan.flags.compile) {
+    if (!word.ends_with("={build}")) continue;
+    word = replace_all(word, "{build}", request_.folder.string());
+    plan.relative_to = request_.folder;
+  }
+  add_link_flags(request_.compilers,
+                 build_runtime_objects(request_.compilers, request_.recipe, request_.wrapper_folder,
+                                       request_.fallback_counts),
+                 plan.flags);
+  write_plan(request_.wrapper_folder, plan);
 }
 
 void VariantBuild::check_program(const fs::path& program) const {
@@ -106,12 +120,13 @@ Built VariantBuild::run() const {
   builder_->compile();
   if (!tracks_changes) write_atomically(stamp_file, json_text(stamp_));
 
-  Built built{request_.folder, {}, wrapper_.records(tracks_changes)};
+  Built built{request_.folder, {}, read_records(request_.wrapper_folder, tracks_changes)};
   if (!request_.settings.program.empty()) {
     built.program = builder_->program().lexically_normal();
     check_program(built.program);
   }
-  if (built.records.compiles == 0 && !request_.plan.flags.compile.empty()) {
+  if (built.records.compiles == 0 &&
+      !(request_.plan.flags.compile.empty() && request_.plan.flags.rust.empty())) {
     throw Failure("compiler-bypassed",
                   "the build compiled nothing through pgokit's compiler wrapper, so the variant " +
                       request_.folder.filename().string() + " has none of its flags",

@@ -6,7 +6,8 @@
 #include <optional>
 
 #include "builder/builder.hpp"
-#include "builder/wrapper.hpp"
+#include "builder/wrapper_plan.hpp"
+#include "toolchain/compilers.hpp"
 
 namespace pgokit::builder {
 
@@ -42,7 +43,7 @@ class VariantBuild {
   void check_program(const fs::path& program) const;
 
   BuildRequest request_;
-  WrapperFolder wrapper_;
+
   std::unique_ptr<Builder> builder_;
   std::map<std::string, std::string> stamp_;
 };

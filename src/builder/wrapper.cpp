@@ -3,119 +3,148 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <future>
 
 #include "builder/compiler_call.hpp"
-#include "model/json.hpp"
+#include "builder/wrapper_plan.hpp"
 #include "process/spawn.hpp"
 #include "support/collections.hpp"
-#include "support/digest.hpp"
 #include "support/text.hpp"
 #include "toolchain/evidence.hpp"
 
 namespace pgokit::builder {
-
-PGOKIT_JSON(WrapperPlan, flags, evidence_flags)
-
 namespace {
 
-// Build systems find a compiler's ar and ranlib from its name.
-std::string script_name(const Command& compiler, const std::string& otherwise) {
-  return compiler.size() == 1 ? fs::path(compiler.front()).filename().string() : otherwise;
-}
-
-int run_compiler(const process::Invocation& invocation, int errors) {
+int run_compiler(const fs::path& folder, process::Invocation invocation,
+                 int errors = STDERR_FILENO) {
+  // A compiler that is itself a wrapper looks for the real one on PATH, and must not find us.
+  invocation.env.emplace(
+      "PATH", replace_all(environment_value("PATH"), (folder / "bin").string() + ":", ""));
   return process::wait_for(
       process::Spawner(invocation, {STDIN_FILENO, STDOUT_FILENO, errors}, process::Session::inherit)
           .start());
 }
 
+// By which a child, which inherits no descriptor, can open it.
+std::string path_of(const Descriptor& descriptor) {
+  return fmt::format("/proc/{}/fd/{}", ::getpid(), descriptor.get());
+}
+
+// A pipe, since a file would be emptied for each source of a call.
+class Collector {
+ public:
+  Collector() {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0)
+      throw std::system_error(errno, std::generic_category(), "pipe");
+    reader_ = Descriptor(ends[0]);
+    writer_ = Descriptor(ends[1]);
+    text_ = std::async(std::launch::async, [this] { return read_all(reader_, "a pipe"); });
+  }
+
+  std::string path() const { return path_of(writer_); }
+
+  std::string finish() {
+    writer_ = Descriptor();
+    return text_.get();
+  }
+
+ private:
+  Descriptor reader_;
+  std::future<std::string> text_;
+  Descriptor writer_;  // last, so that it closes first and lets the reader end
+};
+
+// Runs a compile, and records which functions it applied counts to.
+int compile(const fs::path& folder, process::Invocation invocation, const std::string& name,
+            const fs::path& object) {
+  const Descriptor errors(::memfd_create("errors", MFD_CLOEXEC));
+  Collector dump;
+  for (std::string& word : invocation.command) {
+    if (word.ends_with("={evidence}")) word = replace_all(word, "{evidence}", dump.path());
+  }
+  const int status = run_compiler(folder, invocation, errors.get());
+  const toolchain::Evidence evidence =
+      toolchain::read_evidence(read_file(path_of(errors)), dump.finish());
+  write_all(Descriptor(::dup(STDERR_FILENO)), evidence.diagnostics, "stderr");
+  if (status == 0) write_record(folder, name, object, evidence.applied);
+  return status;
+}
+
+// GCC flattens an object's path into one file name, and says nothing if that is too long to write.
+void make_output_relative(Command& arguments, const fs::path& object, const fs::path& build) {
+  constexpr size_t longest_name = 250;
+  if (object.lexically_relative(build).string().size() > longest_name) {
+    throw std::runtime_error(
+        "GCC cannot keep counts for " + object.string() +
+        ": its path in the build folder is over 250 characters. Shorten it, or use Clang.");
+  }
+  const auto option = std::ranges::find(arguments, "-o");
+  if (option != arguments.end() && option + 1 != arguments.end())
+    option[1] = object.lexically_relative(fs::current_path());
+}
+
+std::string value_after(const Command& words, const std::string& option) {
+  const auto found = std::ranges::find(words, option);
+  return found == words.end() || found + 1 == words.end() ? "" : found[1];
+}
+
 }  // namespace
 
-void WrapperFolder::install(const toolchain::Compilers& compilers) const {
-  fs::create_directories(folder_ / "bin");
-  fs::create_directories(folder_ / "records");
-  const auto add = [&](const Command& compiler, std::vector<std::string> names) {
-    if (compiler.empty()) return;
-    names.push_back(script_name(compiler, names.front()));
-    const std::string script = fmt::format("#!/bin/sh\nexec {} {} {} \"$@\"\n",
-                                           shell_line({installed_file("pgokit-cc"), folder_}),
-                                           compiler.size(), shell_line(compiler));
-    for (const std::string& name : names) {
-      write_file(folder_ / "bin" / name, script);
-      fs::permissions(folder_ / "bin" / name, fs::perms(0755));
-    }
-  };
-  add(compilers.cc, {"cc", "gcc", "clang"});
-  add(compilers.cxx, {"c++", "g++", "clang++"});
-}
-
-void WrapperFolder::set_plan(const WrapperPlan& plan) const {
-  const std::vector<uint8_t> bytes = Json::to_msgpack(plan);
-  write_file(folder_ / "plan", std::string(bytes.begin(), bytes.end()));
-}
-
-Environment WrapperFolder::environment(const toolchain::Compilers& compilers) const {
-  // Bare names, since build systems split $CC at spaces.
-  Environment env = {{"PATH", (folder_ / "bin").string() + ":" + environment_value("PATH")},
-                     {"CC", script_name(compilers.cc, "cc")}};
-  if (!compilers.cxx.empty()) env["CXX"] = script_name(compilers.cxx, "c++");
-  // A cache in front of the wrapper cannot see our flags, and would mix the variants up.
-  env["CCACHE_DISABLE"] = "1";
-  env["SCCACHE_RECACHE"] = "1";
-  return env;
-}
-
-CompileRecords WrapperFolder::records(bool only_existing) const {
-  CompileRecords records;
-  for (const fs::path& file : files_below(folder_ / "records")) {
-    const Json record = Json::from_msgpack(read_file(file));
-    if (only_existing && !fs::exists(record.at("object").get<std::string>())) continue;
-    ++records.compiles;
-    for (const uint64_t key : record.at("applied")) records.applied.insert(key);
-  }
-  return records;
-}
-
-int WrapperFolder::run(Command compiler, const Command& arguments) const {
-  // A compiler that is itself a wrapper looks for the real one on PATH, and must not find us.
-  process::Invocation invocation{
-      .command = std::move(compiler),
-      .env = {
-          {"PATH", replace_all(environment_value("PATH"), (folder_ / "bin").string() + ":", "")}}};
-  append(invocation.command, arguments);
-
+int wrap_c_compiler(const fs::path& folder, const Command& compiler, Command arguments) {
   const fs::path directory = fs::current_path();
   const CompilerCall call = classify(arguments, directory);
-  if (call.is_probe || !fs::exists(folder_ / "plan"))
-    return run_compiler(invocation, STDERR_FILENO);
+  const fs::path object = directory / call.output;
+  const std::string name = object.string() + (call.output.empty() ? shell_line(arguments) : "");
+  auto plan = call.is_probe ? std::nullopt : read_plan(folder);
+  if (plan && !plan->only_below.empty() && !is_inside(object, plan->only_below)) plan.reset();
 
-  const auto plan = Json::from_msgpack(read_file(folder_ / "plan")).get<WrapperPlan>();
   Command added;
-  if (call.compiles) {
-    append(added, plan.flags.compile);
-    append(added, plan.evidence_flags);
+  if (plan && call.compiles) {
+    append(added, plan->flags.compile);
+    append(added, plan->evidence_flags.compile);
+    if (!plan->relative_to.empty()) make_output_relative(arguments, object, plan->relative_to);
   }
-  if (call.links && !plan.flags.link.empty()) {
+  if (plan && call.links && !plan->flags.link.empty()) {
     if (call.compiles) append(added, {"-x", "none"});
-    append(added, plan.flags.link);
+    append(added, plan->flags.link);
   }
-  invocation.command.insert(std::ranges::find(invocation.command, "--"), added.begin(),
-                            added.end());
-  if (!call.compiles) return run_compiler(invocation, STDERR_FILENO);
+  arguments.insert(std::ranges::find(arguments, "--"), added.begin(), added.end());
+  arguments.insert(arguments.begin(), compiler.begin(), compiler.end());
+  return plan && call.compiles ? compile(folder, {arguments}, name, object)
+                               : run_compiler(folder, {arguments});
+}
 
-  const Descriptor errors(::memfd_create("errors", MFD_CLOEXEC));
-  const int status = run_compiler(invocation, errors.get());
-  const toolchain::Evidence evidence =
-      toolchain::separate_evidence(read_file(fmt::format("/proc/self/fd/{}", errors.get())));
-  write_all(Descriptor(::dup(STDERR_FILENO)), evidence.diagnostics, "stderr");
-  if (status == 0) {
-    const std::string object = directory / call.output;
-    const std::string name =
-        Digest().add(object, call.output.empty() ? shell_line(arguments) : "").hex();
-    const auto bytes = Json::to_msgpack({{"object", object}, {"applied", evidence.applied}});
-    write_file(folder_ / "records" / name, std::string(bytes.begin(), bytes.end()));
+int wrap_rustc(const fs::path& folder, Command command) {
+  // rustc's linker is the C wrapper, so PATH stays as it is.
+  process::Invocation invocation{.env = {{"PATH", environment_value("PATH")}}};
+  const auto plan = read_plan(folder);
+  const std::string crate = value_after(command, "--crate-name");
+  const fs::path output = value_after(command, "--out-dir");
+  // Cargo names the crate in the environment, which a build script's probe does not.
+  const bool is_shipped =
+      plan && crate == environment_value("CARGO_CRATE_NAME") && is_inside(output, plan->only_below);
+  const std::string name = shell_line(command);
+  invocation.command = std::move(command);
+  if (!is_shipped) return run_compiler(folder, invocation);
+
+  append(invocation.command, plan->flags.rust);
+  append(invocation.command, plan->evidence_flags.rust);
+  if (!plan->evidence_flags.rust.empty()) {
+    // Code generators that run at once would garble the evidence. An empty jobserver allows one.
+    const fs::path no_jobs = folder / "no-jobs" / std::to_string(::getpid());
+    fs::create_directories(no_jobs.parent_path());
+    ::mkfifo(no_jobs.c_str(), 0600);
+    const Descriptor jobs = open_file(no_jobs, O_RDWR);
+    fs::remove(no_jobs);
+    invocation.env["CARGO_MAKEFLAGS"] = "--jobserver-auth=fifo:" + path_of(jobs);
+    return compile(folder, invocation, name, output);
   }
-  return status;
+  // The jobserver's descriptors do not reach the child.
+  invocation.env["CARGO_MAKEFLAGS"] = "";
+  return compile(folder, invocation, name, output);
 }
 
 }  // namespace pgokit::builder

@@ -21,16 +21,17 @@ void add_duration(CLI::App& app, const std::string& name, std::optional<Seconds>
   app.add_option_function<std::string>(name, read, help)->type_name("TIME");
 }
 
-// "2%" or 0.02. A bare number past `most` can only be a percentage.
-void add_share(CLI::App& app, const std::string& name, std::optional<double>& target, double most,
-               const std::string& help) {
-  const auto read = [name, most, &target](const std::string& text) {
+// "2%" or 0.02.
+void add_share(CLI::App& app, const std::string& name, std::optional<double>& target, double least,
+               double most, const std::string& help) {
+  const auto read = [name, least, most, &target](const std::string& text) {
     const bool is_percent = text.ends_with('%');
     const double number =
         parse_number(text.substr(0, text.size() - (is_percent ? 1 : 0))).value_or(-1);
-    target = is_percent || number > most ? number / 100 : number;
-    if (*target < 0 || *target > most)
-      throw CLI::ValidationError(name, "'" + text + "' is not a share such as 2% or 0.02");
+    target = is_percent ? number / 100 : number;
+    if (*target < least || *target > most)
+      throw CLI::ValidationError(name,
+                                 "'" + text + "' is not a share in range, such as 2% or 0.02");
   };
   app.add_option_function<std::string>(name, read, help)->type_name("SHARE");
 }
@@ -54,9 +55,14 @@ class Parser {
     const auto subcommands = map_to_vector(app_.get_subcommands({}),
                                            [](const CLI::App* each) { return each->get_name(); });
     // Options may also come before the command.
-    const auto name = std::ranges::find_first_of(words, subcommands);
-    if (name != words.end() && words.front().starts_with('-'))
-      std::rotate(words.begin(), name, name + 1);
+    for (size_t at = 0; at < words.size(); ++at) {
+      if (!words[at].starts_with('-')) {
+        std::rotate(words.begin(), words.begin() + at, words.begin() + at + 1);
+        break;
+      }
+      const CLI::Option* option = app_.get_subcommand("run")->get_option_no_throw(words[at]);
+      if (option != nullptr && option->get_items_expected_max() > 0) ++at;
+    }
     if (!words.empty() && !words.front().starts_with('-') && !has(subcommands, words.front())) {
       throw UsageError("bad-usage", "there is no command '" + words.front() + "'",
                        suggest(words.front(), subcommands));
@@ -125,16 +131,17 @@ class Parser {
            "--warmup", [&](int runs) { options_.warmup = runs; },
            "Cold runs before the timed ones (default 1)")
         ->check(CLI::Range(0, 10'000).description(""));
-    add_share(sub, "--min-effect", options_.min_effect, 0.5,
+    add_share(sub, "--min-effect", options_.min_effect, 0.0001, 0.5,
               "The smallest change that matters (default 1%)");
   }
 
   void add_threshold(CLI::App& sub) {
-    add_share(sub, "--threshold", options_.threshold, 1,
+    add_share(sub, "--threshold", options_.threshold, 0, 1,
               "The share of the profile that must match (default 90%)");
   }
 
   void add_loop_commands() {
+    command("init", "Build the project to find its programs, and write a pgo.toml", {"pgo init"});
     add_timing_options(command("run", "Train, build, compare and report",
                                {"pgo run", "pgo run --budget 2m --gate --json"}));
     command("train", "Build the instrumented variant, run the workloads, store the profile",

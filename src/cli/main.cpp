@@ -7,6 +7,7 @@
 #include "cli/stderr_progress.hpp"
 #include "pipeline/benchmarking.hpp"
 #include "pipeline/doctor.hpp"
+#include "pipeline/init.hpp"
 #include "pipeline/inspect.hpp"
 #include "pipeline/plan.hpp"
 #include "pipeline/training.hpp"
@@ -54,6 +55,7 @@ Reply execute(const Arguments& arguments) {
   const store::Workspace workspace(options.root());
 
   if (name == "run") return reply_with(pipeline::run_loop(Session(options, progress)), arguments);
+  if (name == "init") return {report::describe(pipeline::init(options, progress))};
   if (name == "train") return {report::describe(pipeline::train(Session(options, progress)))};
   if (name == "build") return {report::describe(pipeline::build(Session(options, progress)))};
   if (name == "plan")
@@ -78,8 +80,13 @@ Reply execute(const Arguments& arguments) {
     return {report::describe(result), result.is_fresh() ? done : gate_said_no};
   }
   if (name == "crossval") {
-    const auto result = pipeline::crossval(Session(options, progress), arguments.crossval);
-    return {result ? report::describe(*result) : report::Output()};
+    const Session session(options, progress);
+    const size_t builds = pipeline::count_crossval_builds(session, arguments.crossval);
+    Reply reply;
+    if (!arguments.crossval.dry_run)
+      reply.output = report::describe(pipeline::crossval(session, arguments.crossval));
+    reply.output.json["builds"] = builds;
+    return reply;
   }
   if (name == "doctor") {
     const auto diagnoses = pipeline::diagnose(options);

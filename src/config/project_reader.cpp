@@ -15,7 +15,8 @@ namespace {
 
 constexpr size_t largest_file = 4 << 20;
 
-const Values build_files = {{"cmake", "CMakeLists.txt"}};
+const Values build_files = {
+    {"cmake", "CMakeLists.txt"}, {"meson", "meson.build"}, {"cargo", "Cargo.toml"}};
 
 fs::path resolve(const fs::path& root, const std::string& path) {
   const fs::path resolved = fs::weakly_canonical(root / path);
@@ -124,7 +125,7 @@ void read_tuning(const TableReader& top, Project& project) {
 
 void read_workloads(const TableReader& top, Project& project) {
   for (const TableReader& table : top.tables("workload")) {
-    auto workload = std::make_shared<const Workload>(read_workload(table));
+    auto workload = std::make_shared<const Workload>(read_workload(table, project.root));
     if (const auto* twin = find_by(project.workloads, &Workload::name, workload->name)) {
       throw table.mistake_at(
           "name",
@@ -167,7 +168,7 @@ std::string detect_build_system(const fs::path& source) {
 Project load_project(const fs::path& file) {
   if (!fs::is_regular_file(file)) {
     throw UsageError("no-config", "there is no " + file.string(),
-                     "Run pgo in the folder that has pgo.toml, or pass --config FILE.");
+                     "Write one with `pgo init`, or pass --config FILE.");
   }
   if (fs::file_size(file) > largest_file) {
     throw UsageError("bad-config", file.string() + " is larger than the limit of 4 MiB",

@@ -136,10 +136,11 @@ void check_phase(const TableReader& table, const Workload& workload, Phase phase
 
 }  // namespace
 
-Workload read_workload(const TableReader& table) {
-  table.allow({"name",    "command", "matrix",      "exclude", "train",   "eval",  "cover",
-               "weight",  "overlap", "timeout",     "stdin",   "env",     "setup", "teardown",
-               "outputs", "check",   "exit_status", "server",  "harness", "sweep", "items"});
+Workload read_workload(const TableReader& table, const fs::path& root) {
+  table.allow({"name",    "command",  "matrix",  "exclude",  "train",       "eval",
+               "cover",   "weight",   "overlap", "timeout",  "stdin",       "env",
+               "setup",   "teardown", "outputs", "check",    "exit_status", "server",
+               "harness", "sweep",    "items",   "directory"});
   table.require("name", "\"encode\"");
   table.require("command", R"(["{program}", "{input}"])");
 
@@ -150,6 +151,11 @@ Workload read_workload(const TableReader& table) {
   }
   workload.origin = table.origin();
   workload.command = table.command("command");
+  if (!fs::is_directory(root / table.text("directory"))) {
+    throw table.mistake_at("directory", "'" + table.text("directory") + "' is not a folder",
+                           "Correct the path; it starts at this file's folder.");
+  }
+  workload.directory = fs::canonical(root / table.text("directory"));
 
   std::vector<std::string> taken = built_in_placeholders;
   if (const auto matrix = table.table("matrix")) workload.matrix = read_axes(*matrix, taken);

@@ -6,6 +6,6 @@
 namespace pgokit::config {
 
 // Reads and validates one [[workload]].
-Workload read_workload(const TableReader& table);
+Workload read_workload(const TableReader& table, const fs::path& root);
 
 }  // namespace pgokit::config

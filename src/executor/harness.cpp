@@ -12,21 +12,6 @@
 namespace pgokit::executor {
 namespace {
 
-// By what the libraries leave in a binary, stripped or not.
-Harness detect(const fs::path& program) {
-  if (!fs::is_regular_file(program)) return Harness::none;
-  const MappedFile file(program);
-  const std::string_view bytes = file.bytes();
-  // pgo itself holds all these words.
-  if (!bytes.starts_with("\177ELF") || contains(bytes, "harness-has-no-cases"))
-    return Harness::none;
-  if (contains(bytes, "_ZN9benchmark22RunSpecifiedBenchmarks") ||
-      contains(bytes, "[--benchmark_list_tests={true|false}]")) {
-    return Harness::google_benchmark;
-  }
-  return contains(bytes, "Criterion Benchmark") ? Harness::criterion : Harness::none;
-}
-
 // Both harnesses select cases by regular expression.
 std::string matching_only(const std::string& name) {
   std::string pattern = "^";
@@ -61,6 +46,20 @@ std::vector<std::string> list_cases(Harness harness, process::Invocation invocat
 
 }  // namespace
 
+Harness detect_harness(const fs::path& program) {
+  if (!fs::is_regular_file(program)) return Harness::none;
+  const MappedFile file(program);
+  const std::string_view bytes = file.bytes();
+  // pgo itself holds all these words.
+  if (!bytes.starts_with("\177ELF") || contains(bytes, "harness-has-no-cases"))
+    return Harness::none;
+  if (contains(bytes, "_ZN9benchmark22RunSpecifiedBenchmarks") ||
+      contains(bytes, "[--benchmark_list_tests={true|false}]")) {
+    return Harness::google_benchmark;
+  }
+  return contains(bytes, "Criterion Benchmark") ? Harness::criterion : Harness::none;
+}
+
 std::vector<Configuration> expand_harness_cases(const Project& project,
                                                 const std::vector<Configuration>& configurations,
                                                 const Subject& subject) {
@@ -73,7 +72,7 @@ std::vector<Configuration> expand_harness_cases(const Project& project,
     Harness harness = workload.harness;
     if (harness == Harness::detect) {
       const auto [entry, is_new] = detected.try_emplace(command.front());
-      if (is_new) entry->second = detect(project.root / command.front());
+      if (is_new) entry->second = detect_harness(workload.directory / command.front());
       harness = entry->second;
     }
     if (harness == Harness::none) {
@@ -83,7 +82,7 @@ std::vector<Configuration> expand_harness_cases(const Project& project,
 
     fs::create_directories(subject.slot / "scratch");
     process::Invocation listing{.command = command,
-                                .directory = project.root,
+                                .directory = workload.directory,
                                 .env = toolchain::discard_counts(),
                                 .output = subject.slot / "cases",
                                 .errors = subject.slot / "stderr"};

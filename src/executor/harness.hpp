@@ -5,6 +5,9 @@
 
 namespace pgokit::executor {
 
+// By what the libraries leave in a binary, stripped or not.
+Harness detect_harness(const fs::path& program);
+
 // Replaces each configuration that runs such an executable with one for each of its cases.
 std::vector<Configuration> expand_harness_cases(const Project& project,
                                                 const std::vector<Configuration>& configurations,

@@ -5,6 +5,7 @@
 
 #include "config/placeholders.hpp"
 #include "executor/harness.hpp"
+#include "executor/libraries.hpp"
 #include "executor/server.hpp"
 #include "process/run.hpp"
 #include "support/collections.hpp"
@@ -20,8 +21,7 @@ class Attempt {
  public:
   Attempt(const Project& project, const Configuration& configuration, const Subject& subject,
           const RunOptions& options)
-      : project_(project),
-        configuration_(configuration),
+      : configuration_(configuration),
         workload_(*configuration.workload),
         subject_(subject),
         options_(options),
@@ -46,9 +46,12 @@ class Attempt {
     const fs::path scratch = subject_.slot / "scratch";
     if (std::error_code absent; !fs::is_empty(scratch, absent)) make_empty_directory(scratch);
     fs::remove_all(report());
+    if (options_.verify_libraries && !subject_.libraries.empty())
+      loader_log_ = start_loader_log(subject_);
     needs_teardown_ = true;
     run_aside("setup", workload_.setup);
     mark_old_outputs();
+    if (options_.before_work) options_.before_work();
     if (workload_.server) start_server(*workload_.server);
 
     invocation_ = measured(subject_.command.empty() ? workload_.command : subject_.command);
@@ -71,9 +74,11 @@ class Attempt {
       result.cpu += served.cpu;
       result.peak_bytes = served.peak_bytes;
     }
+    if (options_.after_work) options_.after_work();
     if (!result.ended_with(workload_.exit_status)) {
       throw process::failure_of("workload-failed", title(), invocation_, result);
     }
+    if (!loader_log_.empty()) verify_loaded_libraries(subject_, workload_.directory, title());
     Execution execution{invocation_, std::move(result), {}, report()};
     if (options_.keep_stdout) {
       execution.outputs["stdout"] = {invocation_.output, digest_of(invocation_.output)};
@@ -91,12 +96,12 @@ class Attempt {
   std::string title() const { return configuration_.name + " (" + subject_.name + ")"; }
   fs::path report() const { return subject_.slot / "report"; }
   fs::path path_of(const std::string& text) const {
-    return project_.root / config::expand(text, values_);
+    return workload_.directory / config::expand(text, values_);
   }
 
   process::Invocation invocation_of(const Command& command, const Environment& ours) const {
     process::Invocation invocation{
-        .command = config::expand(command, values_), .directory = project_.root, .env = ours};
+        .command = config::expand(command, values_), .directory = workload_.directory, .env = ours};
     for (const auto& [name, value] : workload_.env)
       invocation.env[name] = config::expand(value, values_);
     return invocation;
@@ -105,6 +110,7 @@ class Attempt {
   process::Invocation measured(const Command& command) const {
     Environment ours = subject_.env;
     ours.insert(options_.env.begin(), options_.env.end());
+    ours.insert(loader_log_.begin(), loader_log_.end());
     ours["PGOKIT_REPORT"] = report();
     return invocation_of(command, ours);
   }
@@ -187,12 +193,12 @@ class Attempt {
     return digest.hex();
   }
 
-  const Project& project_;
   const Configuration& configuration_;
   const Workload& workload_;
   const Subject& subject_;
   const RunOptions& options_;
   Values values_;
+  Environment loader_log_;
   process::Invocation invocation_;
   std::optional<process::Supervisor> helper_;
   std::optional<RunningServer> server_;
@@ -208,6 +214,7 @@ std::vector<Execution> Runner::run(const Configuration& configuration,
   process::Request request{.timeout = configuration.workload->timeout,
                            .core = options.core,
                            .count_events = options.count_events,
+                           .watch_threads = options.watch_threads,
                            .strays = process::Strays::await};
   // Those that share a core each get only their part of it.
   request.timeout *= static_cast<double>(subjects.size());

@@ -2,6 +2,7 @@
 // command is timed. Any failure throws, naming the configuration, and leaves no process behind.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -14,9 +15,14 @@ struct RunOptions {
   Phase phase = Phase::eval;
   int core = -1;
   bool count_events = false;
+  bool watch_threads = false;
   bool keep_stdout = true;
-  int repetitions = 1;  // of a harness's case
+  bool verify_libraries = true;  // slows the start of each process
+  int repetitions = 1;           // of a harness's case
   Environment env;
+  // Called after set-up, and before any check or teardown.
+  std::function<void()> before_work;
+  std::function<void()> after_work;
 };
 
 struct Execution {

@@ -57,8 +57,10 @@ void RunningServer::await_ready(const std::optional<process::Invocation>& probe,
 }
 
 process::Result RunningServer::stop() {
+  const bool ended_by_itself = supervisor_.result(Seconds(0)).has_value();
   process::Result result = supervisor_.stop();
-  if (!result.ended_with(0) && !result.ended_with(128 + SIGTERM) && result.signal != SIGKILL) {
+  const bool we_killed_it = !ended_by_itself && result.signal == SIGKILL;
+  if (!result.ended_with(0) && !result.ended_with(128 + SIGTERM) && !we_killed_it) {
     throw process::failure_of("workload-failed", what_, invocation_, result);
   }
   return result;

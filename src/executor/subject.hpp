@@ -11,9 +11,10 @@ struct Subject {
   std::string name;
   fs::path build;
   fs::path program;
-  Command command;  // in place of the workload's
-  fs::path slot;    // a folder of its own, for its scratch folder and logs
-  Environment env;  // for the workload itself, not for its set-up or checks
+  std::vector<fs::path> libraries;  // the shared libraries that are its own
+  Command command;                  // in place of the workload's
+  fs::path slot;                    // a folder of its own, for its scratch folder and logs
+  Environment env;                  // for the workload itself, not for its set-up or checks
 };
 
 // The value of each placeholder.

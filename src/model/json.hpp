@@ -23,7 +23,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(RunKind, {{RunKind::project, "project"},
                                        {RunKind::imported, "imported"}})
 
 PGOKIT_JSON(Finding, code, message)
-PGOKIT_JSON(Flags, compile, link)
+PGOKIT_JSON(Flags, compile, link, rust)
 PGOKIT_JSON(CompilerId, family, version)
 PGOKIT_JSON(FunctionShare, name, share)
 PGOKIT_JSON(WorkIdentity, command, work, inputs)

@@ -39,6 +39,7 @@ struct Workload {
   std::string name;
   std::string origin;  // "file:line", for messages
   Command command;
+  fs::path directory;  // where it runs, and where its relative paths start
   Axes matrix;
   std::vector<Axes> exclude;
   std::optional<Axes> train;

@@ -39,15 +39,19 @@ struct Recipe {
 };
 
 struct Flags {
-  std::vector<std::string> compile;
+  std::vector<std::string> compile;  // C and C++; {build} stands for the build folder
   std::vector<std::string> link;
+  std::vector<std::string> rust;
 };
 
 struct CompilerId {
-  std::string family;  // "clang"
+  std::string family;  // "clang", "gcc" or "rustc"
   std::string version;
 
-  std::string major() const { return version.substr(0, version.find('.')); }
+  // The part of the version within which profiles carry over.
+  std::string series() const {
+    return version.substr(0, family == "rustc" ? version.rfind('.') : version.find('.'));
+  }
   std::string text() const { return family + " " + version; }
 };
 

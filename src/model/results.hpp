@@ -9,6 +9,12 @@
 
 namespace pgokit {
 
+struct InitResult {
+  fs::path file;
+  std::string system;
+  std::vector<std::string> programs;  // the one that it chose first
+};
+
 struct TrainResult {
   fs::path profile;
   Manifest manifest;

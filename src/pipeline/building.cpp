@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "executor/libraries.hpp"
 #include "profile/shares.hpp"
 #include "report/quantities.hpp"
 #include "support/collections.hpp"
@@ -25,7 +26,8 @@ std::string describe_loss(const Freshness& freshness) {
 }
 
 void require_compatible(const Manifest& manifest, const CompilerId& compiler) {
-  if (manifest.compiler.family == compiler.family && manifest.compiler.major() == compiler.major())
+  if (manifest.compiler.family == compiler.family &&
+      manifest.compiler.series() == compiler.series())
     return;
   throw Failure("incompatible-profile",
                 fmt::format("the stored profile was made with {}, but the compiler is {}",
@@ -33,9 +35,12 @@ void require_compatible(const Manifest& manifest, const CompilerId& compiler) {
                 "Run pgo-train with this compiler, or set cc and cxx in [build] to that one.");
 }
 
-Variant variant_at(const std::string& name, const fs::path& folder, const fs::path& program) {
+Variant variant_at(const std::string& name, const fs::path& folder, const fs::path& program,
+                   const fs::path& own_files) {
   const auto bytes = program.empty() ? 0 : static_cast<int64_t>(fs::file_size(program));
-  return {{.name = name, .program = program, .bytes = bytes}, folder};
+  return {{.name = name, .program = program, .bytes = bytes},
+          folder,
+          executor::shared_libraries(own_files)};
 }
 
 }  // namespace
@@ -68,12 +73,11 @@ builder::VariantBuild plan_build(const Session& session, const std::string& name
   if (const auto* own = find_by(session.project.variants, &VariantSettings::name, name)) {
     append(request.settings.args, own->args);
     if (!own->cc.empty() || !own->cxx.empty())
-      request.compilers = toolchain::find_compilers(own->cc, own->cxx);
+      request.compilers = compilers_for(session.project, own->cc, own->cxx);
   }
   if (recipe.instrument || recipe.profile) request.plan.flags = session.toolchain().flags(recipe);
   if (recipe.profile) request.plan.evidence_flags = session.toolchain().evidence_flags();
-  append(request.plan.flags.compile, recipe.user_flags);
-  append(request.plan.flags.link, recipe.user_flags);
+  add_user_flags(request.compilers, recipe.user_flags, request.plan.flags);
   return {session.project, std::move(request)};
 }
 
@@ -81,7 +85,7 @@ Variant build_recipe(const Session& session, const std::string& name, const Reci
   const builder::VariantBuild planned = plan_build(session, name, recipe);
   session.progress.stage("Building " + name);
   const builder::Built built = planned.run();
-  Variant variant = variant_at(name, built.folder, built.program);
+  Variant variant = variant_at(name, built.folder, built.program, built.folder);
   if (recipe.profile) {
     variant.record.freshness =
         profile::freshness(toolchain::read_profile(recipe.profile->file), built.records.applied);
@@ -92,7 +96,7 @@ Variant build_recipe(const Session& session, const std::string& name, const Reci
 Variant build_variant(const Session& session, const std::string& name) {
   const auto* own = find_by(session.project.variants, &VariantSettings::name, name);
   if (own != nullptr && !own->prebuilt.empty())
-    return variant_at(name, own->prebuilt.parent_path(), own->prebuilt);
+    return variant_at(name, own->prebuilt.parent_path(), own->prebuilt, own->prebuilt);
 
   Variant variant = build_recipe(session, name, recipe_of(session, name));
   const auto& freshness = variant.record.freshness;

@@ -11,9 +11,11 @@ namespace pgokit::pipeline {
 struct Variant {
   VariantRecord record;
   fs::path folder;
+  std::vector<fs::path> libraries;
 
   executor::Subject subject() const {
-    return {.name = record.name, .build = folder, .program = record.program};
+    return {
+        .name = record.name, .build = folder, .program = record.program, .libraries = libraries};
   }
 };
 

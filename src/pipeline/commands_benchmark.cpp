@@ -47,6 +47,7 @@ Command command_of(const std::string& line, const CommandsRequest& request) {
 std::shared_ptr<const Workload> workload_of(const CommandsRequest& request) {
   auto workload = std::make_shared<Workload>();
   workload->name = "command";
+  workload->directory = fs::current_path();
   workload->origin = "the command line";
   if (!request.setup.empty()) workload->setup = command_of(request.setup, request);
   if (!request.teardown.empty()) workload->teardown = command_of(request.teardown, request);
@@ -85,7 +86,7 @@ Run benchmark_commands(const CommandsRequest& request, const Options& options, P
     const bool is_repeat = find_by(run.variants, &VariantRecord::name, line) != nullptr;
     VariantRecord variant{.name =
                               is_repeat ? fmt::format("{} ({})", line, entrants.size() + 1) : line};
-    if (const auto program = process::find_program(command.front(), project.root)) {
+    if (const auto program = process::find_program(command.front())) {
       variant.program = program->lexically_normal();
       variant.bytes = static_cast<int64_t>(fs::file_size(*program));
     }
@@ -107,6 +108,7 @@ Run import_run(const std::vector<fs::path>& files, const Options& options, Progr
   run.commit.clear();  // the results are of whatever was measured then
   run.variants = std::move(imported.variants);
   run.measurements = std::move(imported.measurements);
+  run.findings = std::move(imported.findings);
   const store::Workspace workspace(options.root());
   const Descriptor lock = workspace.lock(progress);
   store::save_run(workspace.database(), run);

@@ -48,21 +48,6 @@ std::vector<Group> groups_of(const std::vector<Configuration>& trained, const st
   return groups;
 }
 
-// Says what it will cost, before anything but a benchmark harness is built.
-void announce(const Session& session, const CrossvalRequest& request) {
-  auto trained = config::configurations_of(session.project, Phase::train);
-  if (trained.size() == 1) {
-    const Variant instrumented = build_variant(session, instrumented_variant);
-    trained = configurations_for(session, Phase::train, instrumented);
-  }
-  const size_t groups = groups_of(config::select(trained, session.options.only), request.by).size();
-  const size_t modes = (request.train_on_one ? 1 : 0) + (request.leave_one_out ? 1 : 0);
-  session.progress.note(
-      fmt::format("Cross-validating {} groups takes {} builds: release, instrumented, "
-                  "one trained on all, and {} for each group.",
-                  groups, 3 + modes * groups, modes));
-}
-
 class VariantFactory {
  public:
   VariantFactory(const Session& session, const std::string& by)
@@ -114,12 +99,23 @@ profile::Sketch sketch_of(const fs::path& file) {
 
 }  // namespace
 
-std::optional<verdict::Crossval> crossval(const Session& session, const CrossvalRequest& request) {
+size_t count_crossval_builds(const Session& session, const CrossvalRequest& request) {
   require_workloads(session, Phase::train);
   require_workloads(session, Phase::eval);
-  announce(session, request);
-  if (request.dry_run) return std::nullopt;
+  auto trained = config::configurations_of(session.project, Phase::train);
+  trained = trained.size() == 1 ? configurations_for(session, Phase::train,
+                                                     build_variant(session, instrumented_variant))
+                                : config::select(trained, session.options.only);
+  const size_t groups = groups_of(trained, request.by).size();
+  const size_t modes = (request.train_on_one ? 1 : 0) + (request.leave_one_out ? 1 : 0);
+  session.progress.note(
+      fmt::format("Cross-validating {} groups takes {} builds: release, instrumented, "
+                  "one trained on all, and {} for each group.",
+                  groups, 3 + modes * groups, modes));
+  return 3 + modes * groups;
+}
 
+verdict::Crossval crossval(const Session& session, const CrossvalRequest& request) {
   const VariantFactory factory(session, request.by);
   std::vector<Group> groups = groups_of(factory.trained(), request.by);
   std::vector<Variant> variants = {

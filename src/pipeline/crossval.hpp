@@ -12,7 +12,10 @@ struct CrossvalRequest {
   bool dry_run = false;
 };
 
-// `pgo crossval`. The stored profile is left as it is. A dry run only says what it would build.
-std::optional<verdict::Crossval> crossval(const Session& session, const CrossvalRequest& request);
+// Builds nothing, unless a benchmark harness must list its cases.
+size_t count_crossval_builds(const Session& session, const CrossvalRequest& request);
+
+// `pgo crossval`. The stored profile is left as it is.
+verdict::Crossval crossval(const Session& session, const CrossvalRequest& request);
 
 }  // namespace pgokit::pipeline

@@ -5,6 +5,7 @@
 #include "bench/machine.hpp"
 #include "builder/builder.hpp"
 #include "config/project_reader.hpp"
+#include "pipeline/session.hpp"
 #include "process/event_counters.hpp"
 #include "process/run.hpp"
 #include "process/spawn.hpp"
@@ -52,14 +53,15 @@ std::vector<Diagnosis> diagnose(const Options& options) {
 
   std::unique_ptr<toolchain::Toolchain> toolchain;
   if (examine(diagnoses, "compiler", [&] {
-        toolchain = toolchain::make_toolchain(
-            toolchain::find_compilers(project.build.cc, project.build.cxx));
-        return toolchain->compilers().id.text() + ": " + shell_line(toolchain->compilers().cc);
+        toolchain =
+            toolchain::make_toolchain(compilers_for(project, project.build.cc, project.build.cxx));
+        return toolchain->compilers().id.text() + "; C compiler " +
+               shell_line(toolchain->compilers().cc);
       })) {
     examine(diagnoses, "profile tools", [&] { return toolchain->check_tools(); });
     examine(diagnoses, "profile runtime", [&] { return toolchain->check_runtime(); });
   }
-  for (const auto& tool : builder::tools_of(project.build.system)) {
+  for (const auto& tool : builder::tools_of(project.build)) {
     examine(diagnoses, tool.first, [&] {
       const auto program = process::find_program(tool.first);
       if (!program)

@@ -13,7 +13,9 @@ namespace {
 constexpr size_t functions_shown = 15;
 
 fs::path profile_at(const fs::path& path) {
-  if (!fs::is_directory(path) && path.filename() != "manifest.json") return path;
+  if (path.extension() == ".gcda" ||
+      (!fs::is_directory(path) && path.filename() != "manifest.json"))
+    return path;
   const store::ProfileStore store(fs::is_directory(path) ? path : path.parent_path());
   return store.path_of(store.load());
 }
@@ -36,7 +38,7 @@ Inspection inspect(const std::vector<fs::path>& files) {
       throw UsageError("no-file", file.string() + " does not exist", "Check the path.");
   }
   const fs::path file = profile_at(files.front());
-  if (files.size() == 1) {
+  if (files.size() == 1 && !fs::is_directory(file)) {
     if (const auto traits = profile::inspect_binary(file)) return *traits;
   }
   const profile::Profile first = read(file);

@@ -7,9 +7,14 @@
 
 namespace pgokit::pipeline {
 
-Session::Session(Options command_options, Progress& command_progress, Access access)
+Session::Session(const Options& command_options, Progress& command_progress, Access access)
+    : Session(command_options, config::load_project(command_options.config), command_progress,
+              access) {}
+
+Session::Session(Options command_options, Project detected, Progress& command_progress,
+                 Access access)
     : options(std::move(command_options)),
-      project(config::load_project(options.config)),
+      project(std::move(detected)),
       workspace(project.root),
       profiles(project.profiles),
       progress(command_progress) {
@@ -24,12 +29,19 @@ Session::Session(Options command_options, Progress& command_progress, Access acc
   if (access == Access::write) lock_ = workspace.lock(progress);
 }
 
+toolchain::Compilers compilers_for(const Project& project, const std::string& cc,
+                                   const std::string& cxx) {
+  toolchain::Compilers compilers = toolchain::find_compilers(cc, cxx);
+  if (project.build.system == "cargo") add_rustc(compilers, project.source / project.build.subdir);
+  return compilers;
+}
+
 const toolchain::Compilers& Session::compilers() const {
   if (project.build.system.empty()) {
     throw UsageError("nothing-to-build", project.file.string() + " has only prebuilt variants",
                      "Compare them with `pgo bench`, or add a [build] table.");
   }
-  if (!compilers_) compilers_ = toolchain::find_compilers(project.build.cc, project.build.cxx);
+  if (!compilers_) compilers_ = compilers_for(project, project.build.cc, project.build.cxx);
   return *compilers_;
 }
 

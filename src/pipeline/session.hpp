@@ -9,12 +9,21 @@
 
 namespace pgokit::pipeline {
 
+// The named C and C++ compilers, with rustc if the project needs it.
+toolchain::Compilers compilers_for(const Project& project, const std::string& cc,
+                                   const std::string& cxx);
+
 class Session {
  public:
   enum class Access { read, write };
 
   // Reads pgo.toml and checks the options against it. To write, it takes the project's lock.
-  Session(Options command_options, Progress& command_progress, Access access = Access::write);
+  Session(const Options& command_options, Progress& command_progress,
+          Access access = Access::write);
+
+  // For a project that has no file yet.
+  Session(Options command_options, Project detected, Progress& command_progress,
+          Access access = Access::write);
 
   // Both are found on first use, so that a command which builds nothing needs no compiler.
   const toolchain::Compilers& compilers() const;

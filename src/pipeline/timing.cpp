@@ -13,24 +13,19 @@ namespace pgokit::pipeline {
 namespace {
 
 // `items` is a number, or a file whose bytes are the items. A sweep's axis is the default.
-void count_items(const Project& project, const Configuration& configuration,
-                 Measurement& measurement) {
+std::pair<double, std::string> count_items(const Project& project,
+                                           const Configuration& configuration) {
   const Workload& workload = *configuration.workload;
-  if (workload.items.empty() && workload.sweep.empty()) return;
+  if (workload.items.empty() && workload.sweep.empty()) return {};
   const std::string items =
       config::expand(workload.items.empty() ? "{" + workload.sweep + "}" : workload.items,
                      executor::placeholder_values(project, configuration, {}));
-  if (const auto number = parse_number(items)) {
-    measurement.items = *number;
-    measurement.item_unit = "items";
-  } else if (fs::is_regular_file(project.root / items)) {
-    measurement.items = static_cast<double>(fs::file_size(project.root / items));
-    measurement.item_unit = "B";
-  } else {
-    throw UsageError(
-        "bad-config", workload.origin + ": 'items' is '" + items + "', neither a number nor a file",
-        "Give the number of items in a run, or the file whose bytes it works through.");
-  }
+  if (const auto number = parse_number(items)) return {*number, "items"};
+  if (fs::is_regular_file(workload.directory / items))
+    return {fs::file_size(workload.directory / items), "B"};
+  throw UsageError("bad-config",
+                   workload.origin + ": 'items' is '" + items + "', neither a number nor a file",
+                   "Give the number of items in a run, or the file whose bytes it works through.");
 }
 
 }  // namespace
@@ -62,6 +57,9 @@ std::vector<bench::Contest> all_against_all(const std::vector<Configuration>& co
 void time_contests(const Project& project, const Options& options,
                    std::vector<bench::Entrant>& entrants,
                    const std::vector<bench::Contest>& contests, Progress& progress, Run& run) {
+  const auto items = map_to_vector(contests, [&](const bench::Contest& each) {
+    return count_items(project, each.configuration);
+  });
   progress.stage("Timing " + count_of(entrants.size(), "variant") + " on " +
                  count_of(contests.size(), "configuration"));
   for (size_t index = 0; index < entrants.size(); ++index) {
@@ -78,7 +76,7 @@ void time_contests(const Project& project, const Options& options,
   run.measurements = std::move(measured.measurements);
   append(run.findings, measured.findings);
   for (size_t index = 0; index < contests.size(); ++index) {
-    count_items(project, contests[index].configuration, run.measurements[index]);
+    std::tie(run.measurements[index].items, run.measurements[index].item_unit) = items[index];
   }
 }
 

@@ -89,6 +89,7 @@ Collected collect_profiles(const Session& session) {
              "Counts were kept in their files, because " + escalation->reason +
                  ". They are whole, but the profile has no indirect-call targets."});
       }
+      append(training.findings, session.toolchain().caveats(instrumented.folder));
       return {std::move(training), counting};
     }
     escalation = training.escalation;
@@ -144,6 +145,11 @@ TrainResult train(const Session& session) {
 
   TrainResult result{session.profiles.path_of(manifest), manifest, training.findings};
   append(result.findings, cover_findings(project));
+  if (!session.options.only.empty()) {
+    result.findings.push_back(
+        {"partial-training",
+         "The stored profile is of only the configurations that --only selects."});
+  }
   if (const auto suggestion = train::suggest_smaller_set(training.profiles))
     result.findings.push_back(*suggestion);
   return result;

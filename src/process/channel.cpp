@@ -9,9 +9,10 @@
 namespace pgokit::process {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, command, directory, env, input, output, errors)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, invocations, timeout, core, count_events, strays)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, invocations, timeout, core, count_events, watch_threads,
+                                   strays)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, start_error, exit_status, signal, timed_out, left_strays,
-                                   wall, cpu, peak_bytes, events)
+                                   used_threads, wall, cpu, peak_bytes, events)
 
 namespace {
 

@@ -2,13 +2,25 @@
 
 #include <unistd.h>
 
-#include <cstdio>
+#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <map>
 #include <string>
 
 namespace pgokit::process {
+
+bool used_threads(pid_t child) {
+  double first_thread_ns = 0;
+  std::ifstream("/proc/" + std::to_string(child) + "/schedstat") >> first_thread_ns;
+  clockid_t clock = 0;
+  timespec all{};
+  if (first_thread_ns == 0 || ::clock_getcpuclockid(child, &clock) != 0 ||
+      ::clock_gettime(clock, &all) != 0)
+    return false;
+  return 1e9 * static_cast<double>(all.tv_sec) + static_cast<double>(all.tv_nsec) >
+         1.05 * first_thread_ns + 2e5;
+}
 
 std::vector<Descendant> descendants() {
   std::multimap<pid_t, Descendant> by_parent;

@@ -33,6 +33,7 @@ struct Request {
   Seconds timeout{0};  // zero: none
   int core = -1;       // to confine them all to
   bool count_events = false;
+  bool watch_threads = false;
   Strays strays = Strays::stop;
 };
 
@@ -42,6 +43,7 @@ struct Result {
   int signal = 0;
   bool timed_out = false;
   bool left_strays = false;
+  bool used_threads = false;  // in the command's own process, for a real part of its work
   Seconds wall{};
   Seconds cpu{};           // of the whole process tree
   int64_t peak_bytes = 0;  // of its largest process

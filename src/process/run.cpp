@@ -37,7 +37,8 @@ std::string pasteable(const Invocation& invocation) {
     line = "cd " + shell_quote(invocation.directory.string()) + " && ";
   for (const auto& [name, value] : invocation.env) {
     // Ours only steer counts and reports, which a run by hand has no use for.
-    if (name.starts_with("PGOKIT_") || name == "LLVM_PROFILE_FILE") continue;
+    if (name.starts_with("PGOKIT_") || name.starts_with("LD_DEBUG") || name == "LLVM_PROFILE_FILE")
+      continue;
     line += name + "=" + shell_quote(value) + " ";
   }
   line += shell_line(invocation.command);

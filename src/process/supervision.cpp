@@ -65,6 +65,7 @@ class Supervision {
 
   std::vector<Result> serve(const Request& request) {
     children_.clear();
+    watch_threads_ = request.watch_threads;
     for (const Invocation& invocation : request.invocations) prepare(invocation, request.core);
     std::optional<EventCounters> counters;
     if (request.count_events) counters.emplace(hardware_events());
@@ -133,6 +134,7 @@ class Supervision {
         owner->result.wall = owner->clock.elapsed();
         owner->result.signal = ended.si_code == CLD_EXITED ? 0 : ended.si_status;
         owner->result.exit_status = ended.si_status + (ended.si_code == CLD_EXITED ? 0 : 128);
+        owner->result.used_threads = watch_threads_ && used_threads(ended.si_pid);
         owner->running = false;
       }
       rusage usage{};
@@ -187,6 +189,7 @@ class Supervision {
   Descriptor child_ended_;
   std::deque<Child> children_;
   bool any_left_ = false;
+  bool watch_threads_ = false;
 };
 
 }  // namespace

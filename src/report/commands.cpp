@@ -38,6 +38,13 @@ Json variants_json(const std::vector<VariantRecord>& variants) {
   return json;
 }
 
+Output describe(const InitResult& result) {
+  return one_line(
+      fmt::format("Wrote {} for {}, built with {}. Give it a real workload, then run `pgo run`.",
+                  result.file.string(), result.programs.front(), result.system),
+      {{"config", result.file}, {"system", result.system}, {"programs", result.programs}});
+}
+
 Output describe(const TrainResult& result) {
   Output output =
       one_line(fmt::format("Trained on {}: {}",

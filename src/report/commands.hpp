@@ -6,6 +6,7 @@
 
 namespace pgokit::report {
 
+Output describe(const InitResult& result);
 Output describe(const TrainResult& result);
 Output describe(const BuildResult& result);
 Output describe(const CheckResult& result);

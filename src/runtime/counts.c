@@ -10,8 +10,9 @@
 // from which pgo sees that some are missing, or that threads raced on them, and trains again with
 // a sturdier kind of counter.
 //
-// Defined by pgo: PGOKIT_FALLBACK, the folder to use when the environment names none, and
-// PGOKIT_CONTINUOUS, where the counters live in their file and need no writing.
+// Defined by pgo: PGOKIT_FALLBACK, the folder to use when the environment names none;
+// PGOKIT_CONTINUOUS, where the counters live in their file and need no writing; and PGOKIT_GCOV,
+// where the runtime is GCC's and not LLVM's.
 
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
@@ -34,7 +35,8 @@
 extern char __libc_single_threaded __attribute__((weak));
 
 static char folder[PATH_MAX];  // empty: this run does not count
-static pid_t owner;            // the process whose counts these are
+static pid_t owner;            // the process that must write these counts, if any
+static int is_counting;        // the ledger has a "begin" with no "end"
 
 static void record(const char* event) {
   if (folder[0] == '\0') return;
@@ -45,6 +47,27 @@ static void record(const char* event) {
   if (write(ledger, event, strlen(event)) < 0) folder[0] = '\0';
   close(ledger);
 }
+
+#if PGOKIT_GCOV
+
+void __gcov_dump(void);
+void __gcov_reset(void);
+
+// GCC reads these as it writes, so they are set again then, in case the program cleared them.
+static void choose_destination(void) {
+  setenv("GCOV_PREFIX", folder[0] ? folder : "/dev/null", 1);
+  unsetenv("GCOV_PREFIX_STRIP");
+  if (folder[0] == '\0') setenv("GCOV_ERROR_FILE", "/dev/null", 1);
+}
+
+static void reset_counts(void) { __gcov_reset(); }
+
+static void write_counts(void) {
+  choose_destination();
+  __gcov_dump();
+}
+
+#else
 
 static int find_own_path(struct dl_phdr_info* module, size_t size, void* path) {
   (void)size;
@@ -63,49 +86,67 @@ int __llvm_profile_write_file(void);
 void __llvm_profile_reset_counters(void);
 
 static void reset_counts(void) { __llvm_profile_reset_counters(); }
-static void write_counts(void) { __llvm_profile_write_file(); }
-
 // %m adds each process's counts to one file, under a lock. It can be the same for two binaries,
-// so the name also has a hash of the module's path.
-static void choose_destination(void) {
-  if (folder[0] == '\0') {
-    __llvm_profile_set_filename("/dev/null");
-    return;
-  }
-  char path[PATH_MAX + 64] = "";
+// so the name also has a hash of the module's path. The folder is named by a descriptor, because
+// the runtime would expand a % in its name.
+static void use_own_file(void) {
+  const int descriptor = open(folder, O_PATH | O_CLOEXEC);
+  if (descriptor < 0) return;
+  char path[PATH_MAX] = "";
   dl_iterate_phdr(find_own_path, path);
   unsigned long long hash = 0;
   for (const char* letter = path; *letter; ++letter) hash = hash * 1099511628211ULL + *letter;
-  snprintf(path, sizeof path, "%s/counts-%llx-%%m%s.profraw", folder, hash,
+  snprintf(path, sizeof path, "/proc/self/fd/%d/counts-%llx-%%m%s.profraw", descriptor, hash,
            PGOKIT_CONTINUOUS ? "%c" : "");
-  __llvm_profile_set_filename(path);
+  __llvm_profile_set_filename(path);  // which maps continuous counters
+  if (!PGOKIT_CONTINUOUS) __llvm_profile_write_file();
+  close(descriptor);
 }
 
-// Not in a child of vfork, whose counts are in its parent's memory.
-static int holds_unwritten_counts(void) { return !PGOKIT_CONTINUOUS && getpid() == owner; }
-
-static void record_end(void) {
-  record(&__libc_single_threaded && __libc_single_threaded ? "end\n" : "threads\nend\n");
+// The runtime's own write, in exit(), goes nowhere: it comes before destructors, and resets
+// nothing.
+static void choose_destination(void) {
+  __llvm_profile_set_filename("/dev/null");
+  if (PGOKIT_CONTINUOUS) use_own_file();
 }
+
+static void write_counts(void) {
+  use_own_file();
+  choose_destination();
+}
+
+#endif
 
 static void on_fork(void) {
   owner = getpid();
   reset_counts();
   record("begin\n");
+  is_counting = 1;
 }
 
 enum Step { leave, resume };
 
 __attribute__((used, visibility("hidden"))) void pgokit_step(enum Step step) {
-  if (!holds_unwritten_counts()) return;
+  // The counts of a child of vfork are in its parent's memory.
+  if (getpid() != owner) return;
   if (step == resume) {
-    record("begin\n");
+    if (!is_counting) record("begin\n");
+    is_counting = 1;
     return;
   }
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
   write_counts();
   reset_counts();
-  record_end();
+  if (is_counting)
+    record(&__libc_single_threaded && __libc_single_threaded ? "end\n" : "threads\nend\n");
+  is_counting = 0;
+  sigprocmask(SIG_SETMASK, &before, NULL);
 }
+
+static void step_out(void) { pgokit_step(leave); }
 
 __asm__(
     ".pushsection .note.pgokit.counts, \"a\", %note\n"
@@ -154,18 +195,20 @@ __attribute__((constructor(101))) static void begin(void) {
   const char* named = getenv("PGOKIT_COUNTS");
   snprintf(folder, sizeof folder, "%s", named ? named : PGOKIT_FALLBACK);
   if (access(folder, W_OK) != 0) folder[0] = '\0';
-  owner = getpid();
   choose_destination();
   record("build " PGOKIT_FALLBACK "\n");
   if (PGOKIT_CONTINUOUS || folder[0] == '\0') return;
-  record("begin\n");
+  owner = getpid();
+  pgokit_step(resume);
+  at_quick_exit(step_out);
   pthread_atfork(NULL, NULL, on_fork);
   replace_sigterm_handler(SIG_DFL, on_sigterm);
 }
 
 __attribute__((destructor(101))) static void end(void) {
+  step_out();
   replace_sigterm_handler(on_sigterm, SIG_DFL);
-  if (holds_unwritten_counts()) record_end();
+  if (PGOKIT_GCOV) choose_destination();  // GCC's own destructor writes after this one
 }
 
 #define HIDDEN __attribute__((visibility("hidden")))
@@ -179,7 +222,6 @@ __attribute__((destructor(101))) static void end(void) {
 
 WRAP_EXIT(_exit)
 WRAP_EXIT(_Exit)
-WRAP_EXIT(quick_exit)
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define WRAP_EXEC(name, parameters, arguments)  \

@@ -64,9 +64,16 @@ void ProfileStore::save(Manifest manifest, const fs::path& file) const {
   const auto earlier = find_manifest();
   manifest.format = manifest_format;
   fs::create_directories(folder_);
-  write_atomically(path_of(manifest), MappedFile(file).bytes());
+  // GCC's profile is a folder. Nothing names it until the manifest does, so it need not appear at
+  // once.
+  const bool is_folder = fs::is_directory(file);
+  if (is_folder) fs::create_directories(path_of(manifest));
+  for (const fs::path& part : files_below(file)) {
+    write_atomically(is_folder ? path_of(manifest) / part.filename() : path_of(manifest),
+                     MappedFile(part).bytes());
+  }
   write_atomically(folder_ / "manifest.json", json_text(manifest));
-  if (earlier && earlier->profile.file != manifest.profile.file) fs::remove(path_of(*earlier));
+  if (earlier && earlier->profile.file != manifest.profile.file) fs::remove_all(path_of(*earlier));
 }
 
 }  // namespace pgokit::store

@@ -26,12 +26,13 @@ Descriptor open_file(const fs::path& file, int flags) {
   return descriptor;
 }
 
-std::string read_file(const fs::path& file) {
-  const Descriptor input = open_file(file, O_RDONLY);
+std::string read_file(const fs::path& file) { return read_all(open_file(file, O_RDONLY), file); }
+
+std::string read_all(const Descriptor& input, const fs::path& name) {
   std::string bytes;
   std::array<char, 16384> buffer;
   while (const ssize_t count = ::read(input.get(), buffer.data(), buffer.size())) {
-    if (count < 0) fail("read", file);
+    if (count < 0) fail("read", name);
     bytes.append(buffer.data(), count);
   }
   return bytes;

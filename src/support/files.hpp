@@ -12,6 +12,7 @@ namespace pgokit {
 namespace fs = std::filesystem;
 
 Descriptor open_file(const fs::path& file, int flags);
+std::string read_all(const Descriptor& input, const fs::path& name);
 std::string read_file(const fs::path& file);
 void write_all(const Descriptor& output, std::string_view bytes, const fs::path& name);
 void write_file(const fs::path& file, std::string_view bytes);

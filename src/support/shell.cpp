@@ -37,7 +37,15 @@ Command split_command(std::string_view line) {
   char quote = 0;
   for (size_t at = 0; at < line.size(); ++at) {
     const std::string_view letter = line.substr(at, 1);
-    if (quote == 0 && contains(" \t\n", letter)) {
+    if (quote != '\'' && line.substr(at).starts_with("\\\n")) {
+      ++at;
+      continue;
+    }
+    if (quote == 0 && letter == "~" && !in_word) {
+      throw refuse("has '~', which only a shell expands",
+                   "Write the path in full, or pass --shell sh.");
+    }
+    if (quote == 0 && contains(" \t\r\n", letter)) {
       in_word = false;
       continue;
     }

@@ -24,19 +24,11 @@ class Clang final : public LlvmToolchain {
     return flags;
   }
 
-  std::vector<std::string> evidence_flags() const override { return {"-mllvm", evidence_option}; }
-
-  std::string check_runtime() const override {
-    Command link = compilers().cc;
-    append(link, {"-fprofile-generate", "-shared", "-x", "c", "/dev/null", "-o", "/dev/null"});
-    if (process::ask(link)) return "links";
-    throw Failure("no-profile-runtime",
-                  compilers().id.text() + " cannot link an instrumented program",
-                  "Debian: apt install libclang-rt-" + llvm_major() + "-dev");
-  }
+  Flags evidence_flags() const override { return {.compile = {"-mllvm", evidence_option}}; }
 
  private:
-  std::string llvm_major() const override { return compilers().id.major(); }
+  std::string runtime_package() const override { return "libclang-rt-" + llvm_major() + "-dev"; }
+  std::string llvm_major() const override { return compilers().c_id.series(); }
 
   // From PREFIX/lib/clang/VERSION. Asking for the program itself can give another version's.
   fs::path tool_folder() const override {

@@ -5,6 +5,7 @@
 #include "model/project.hpp"
 #include "process/run.hpp"
 #include "process/spawn.hpp"
+#include "support/collections.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::toolchain {
@@ -32,7 +33,7 @@ std::string best_compiler() {
       return fmt::format("clang-{}", version);
     }
   }
-  return process::find_program("clang") ? "clang" : "cc";
+  return process::find_program("clang") && process::find_program("llvm-profdata") ? "clang" : "cc";
 }
 
 Command locate(const std::string& compiler) {
@@ -88,10 +89,10 @@ Compilers find_compilers(std::string cc, std::string cxx) {
   Compilers compilers;
   compilers.cxx = cxx.empty() ? locate(sibling_of(cc, true)) : require(cxx);
   compilers.cc = require(cc);
-  compilers.id = identify(compilers.cc);
+  compilers.id = compilers.c_id = identify(compilers.cc);
   if (!cxx.empty() && cxx != sibling_of(cc, true)) {
     const CompilerId other = identify(compilers.cxx);
-    if (other.family != compilers.id.family || other.major() != compilers.id.major()) {
+    if (other.family != compilers.id.family || other.series() != compilers.id.series()) {
       throw UsageError("mixed-compilers",
                        fmt::format("{} is {}, but {} is {}; their profiles cannot be merged", cc,
                                    compilers.id.text(), cxx, other.text()),
@@ -99,6 +100,42 @@ Compilers find_compilers(std::string cc, std::string cxx) {
     }
   }
   return compilers;
+}
+
+void add_rustc(Compilers& compilers, const fs::path& source) {
+  const std::string rustc =
+      environment_value("RUSTC").empty() ? "rustc" : environment_value("RUSTC");
+  const auto facts = process::ask({rustc, "--version", "--verbose"}, source);
+  if (!facts)
+    throw Failure("no-compiler", rustc + " is missing or does not run",
+                  "Install Rust through rustup.");
+  const auto fact = [&](const std::string& label, std::string_view separators) {
+    const size_t at = facts->find(label);
+    return at == std::string::npos
+               ? ""
+               : std::string(
+                     split(std::string_view(*facts).substr(at + label.size()), separators).at(0));
+  };
+  compilers.id = {"rustc", fact("release: ", "\n")};
+  compilers.rust = {process::ask({rustc, "--print", "sysroot"}, source).value_or(""),
+                    fact("host: ", "\n"), fact("LLVM version: ", ".")};
+}
+
+void add_user_flags(const Compilers& compilers, const std::vector<std::string>& words,
+                    Flags& flags) {
+  append(compilers.rust ? flags.rust : flags.compile, words);
+  if (!compilers.rust) append(flags.link, words);
+}
+
+void add_link_flags(const Compilers& compilers, const std::vector<std::string>& words,
+                    Flags& flags) {
+  for (const std::string& word : words) {
+    if (compilers.rust) {
+      flags.rust.push_back("-Clink-arg=" + word);
+    } else {
+      flags.link.push_back(word);
+    }
+  }
 }
 
 }  // namespace pgokit::toolchain

@@ -14,7 +14,8 @@ struct Evidence {
   std::string diagnostics;        // all else that the compiler said
 };
 
-// From the stderr of a compiler that was given its toolchain's evidence flags.
-Evidence separate_evidence(std::string_view errors);
+// From the stderr of a compiler that was given its toolchain's evidence flags, and from what it
+// wrote to their {evidence}.
+Evidence read_evidence(std::string_view errors, std::string_view dump);
 
 }  // namespace pgokit::toolchain

@@ -43,8 +43,8 @@ const fs::path& LlvmToolchain::profdata() const {
       how_to_install_profdata());
 }
 
-void LlvmToolchain::convert(const std::vector<fs::path>& raw_files, const fs::path& output,
-                            bool protect_untrained) const {
+void LlvmToolchain::convert(const std::vector<fs::path>& raw_files, const fs::path&,
+                            const fs::path& output, bool protect_untrained) const {
   merge(map_to_vector(raw_files, [](const fs::path& file) { return ScaledProfile{file}; }), output,
         protect_untrained, 1);
 }

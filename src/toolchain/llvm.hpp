@@ -12,8 +12,8 @@ class LlvmToolchain : public Toolchain {
   using Toolchain::Toolchain;
 
   std::string profile_extension() const override { return ".profdata"; }
-  void convert(const std::vector<fs::path>& raw_files, const fs::path& output,
-               bool protect_untrained) const override;
+  void convert(const std::vector<fs::path>& raw_files, const fs::path& build,
+               const fs::path& output, bool protect_untrained) const override;
   void merge(const std::vector<ScaledProfile>& profiles, const fs::path& output,
              bool protect_untrained, int jobs) const override;
   std::string check_tools() const override { return profdata(); }

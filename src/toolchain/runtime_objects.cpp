@@ -35,7 +35,9 @@ fs::path compile(const Compilers& compilers, const std::string& name, const fs::
 
 Environment counts_to(const fs::path& folder) {
   // Programs that others instrumented would otherwise litter the working directory.
-  return {{"PGOKIT_COUNTS", folder}, {"LLVM_PROFILE_FILE", folder / "foreign-%m.profraw"}};
+  const bool is_pattern = folder.string().find('%') != std::string::npos;
+  return {{"PGOKIT_COUNTS", folder},
+          {"LLVM_PROFILE_FILE", is_pattern ? "/dev/null" : folder / "foreign-%m.profraw"}};
 }
 
 Environment discard_counts() { return {{"PGOKIT_COUNTS", ""}, {"LLVM_PROFILE_FILE", "/dev/null"}}; }
@@ -45,13 +47,14 @@ std::vector<std::string> build_runtime_objects(const Compilers& compilers, const
   if (recipe.instrument) {
     const bool continuous = recipe.instrument == Counting::continuous;
     std::string wraps = "-Wl";
-    for (const char* function : {"_exit", "_Exit", "quick_exit", "execv", "execvp", "execve",
-                                 "execvpe", "execl", "execlp", "execle"}) {
+    for (const char* function :
+         {"_exit", "_Exit", "execv", "execvp", "execve", "execvpe", "execl", "execlp", "execle"}) {
       wraps += fmt::format(",--wrap={}", function);
     }
     return {compile(compilers, "counts", folder,
                     {string_macro("PGOKIT_FALLBACK", fallback),
-                     fmt::format("-DPGOKIT_CONTINUOUS={:d}", continuous)}),
+                     fmt::format("-DPGOKIT_CONTINUOUS={:d}", continuous),
+                     fmt::format("-DPGOKIT_GCOV={:d}", compilers.id.family == "gcc")}),
             wraps};
   }
   if (recipe.profile) {

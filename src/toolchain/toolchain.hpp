@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "model/finding.hpp"
 #include "model/recipe.hpp"
 #include "profile/profile.hpp"
 #include "toolchain/compilers.hpp"
@@ -25,20 +26,28 @@ class Toolchain {
   virtual Flags flags(const Recipe& recipe) const = 0;
 
   // Make the compiler list the functions that it applied counts to; see evidence.hpp.
-  virtual std::vector<std::string> evidence_flags() const = 0;
+  virtual Flags evidence_flags() const = 0;
+
+  virtual bool supports(Counting) const { return true; }
+
+  // What the user should know of the instrumented build in a folder.
+  virtual Findings caveats(const fs::path&) const { return {}; }
 
   virtual std::string profile_extension() const = 0;
 
-  // Sums the raw files of one run.
-  virtual void convert(const std::vector<fs::path>& raw_files, const fs::path& output,
-                       bool protect_untrained) const = 0;
+  // Sums the raw files of one run of the instrumented build in `build`.
+  virtual void convert(const std::vector<fs::path>& raw_files, const fs::path& build,
+                       const fs::path& output, bool protect_untrained) const = 0;
 
   virtual void merge(const std::vector<ScaledProfile>& profiles, const fs::path& output,
                      bool protect_untrained, int jobs) const = 0;
 
   // Each says what it found, or throws and names the package to install.
   virtual std::string check_tools() const = 0;
-  virtual std::string check_runtime() const = 0;
+  virtual std::string check_runtime() const;
+
+ protected:
+  virtual std::string runtime_package() const = 0;
 
  private:
   Compilers compilers_;

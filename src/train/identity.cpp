@@ -26,29 +26,29 @@ Values values_of(const Project& project, const Configuration& configuration) {
 
 }  // namespace
 
-const std::string& WorkIdentifier::content_of(const std::string& name) {
-  const auto [entry, is_new] = contents_.try_emplace(name);
+const std::string& WorkIdentifier::content_of(const fs::path& directory, const std::string& name) {
+  const auto [entry, is_new] = contents_.try_emplace(directory / name);
   if (!is_new) return entry->second;
   std::error_code no_such_name;
-  const fs::path path = fs::canonical(project_.root / name, no_such_name);
+  const fs::path path = fs::canonical(directory / name, no_such_name);
   // A folder such as "." or "/tmp" is a place to work in, not an input.
-  const bool is_data_folder = fs::is_directory(path) && is_inside(path, project_.root) &&
-                              path != project_.root && path != project_.source;
+  const bool is_data_folder = fs::is_directory(path) && is_inside(path, directory) &&
+                              path != directory && path != project_.root && path != project_.source;
   if ((fs::is_regular_file(path) || is_data_folder) && ::access(path.c_str(), R_OK) == 0) {
     entry->second = digest_of_path(path);
   }
   return entry->second;
 }
 
-std::string WorkIdentifier::by_content(std::string word, const Values& values,
-                                       std::vector<std::string>& inputs) {
+std::string WorkIdentifier::by_content(std::string word, const fs::path& directory,
+                                       const Values& values, std::vector<std::string>& inputs) {
   // A name can be the whole word, a value within it, or a piece of an option or a shell line.
   std::vector<std::string> names = {word};
   append(names, map_to_vector(values, &Values::value_type::second));
   for (const std::string_view piece : split(word, " \t\n=,:;<>|&()'\"@")) names.emplace_back(piece);
   for (const std::string& name : names) {
-    if (name.empty() || !contains(word, name) || content_of(name).empty()) continue;
-    inputs.push_back(content_of(name));
+    if (name.empty() || !contains(word, name) || content_of(directory, name).empty()) continue;
+    inputs.push_back(content_of(directory, name));
     word = replace_all(word, name, inputs.back());
   }
   return word;
@@ -63,7 +63,7 @@ WorkIdentity WorkIdentifier::identify(const Configuration& configuration) {
   words.push_back(configuration.harness_case);
   for (const std::string& word : words) {
     command.add("word", replace_all(word, project_.source.string(), "{source}"));
-    work.add("word", by_content(word, values, identity.inputs));
+    work.add("word", by_content(word, configuration.workload->directory, values, identity.inputs));
   }
   identity.command = command.hex();
   identity.work = work.hex();
@@ -75,7 +75,7 @@ std::vector<std::string> WorkIdentifier::own_inputs(const Configuration& configu
   std::vector<std::string> inputs;
   for (const std::string& word : words_of(*configuration.workload)) {
     if (config::expand(word, configuration.inputs) == word) continue;
-    by_content(config::expand(word, values), values, inputs);
+    by_content(config::expand(word, values), configuration.workload->directory, values, inputs);
   }
   return inputs;
 }

@@ -20,8 +20,9 @@ class WorkIdentifier {
 
  private:
   // `word` with each file that it names replaced by a digest, which is also added to `inputs`.
-  std::string by_content(std::string word, const Values& values, std::vector<std::string>& inputs);
-  const std::string& content_of(const std::string& name);
+  std::string by_content(std::string word, const fs::path& directory, const Values& values,
+                         std::vector<std::string>& inputs);
+  const std::string& content_of(const fs::path& directory, const std::string& name);
 
   const Project& project_;
   std::map<std::string, std::string> contents_;

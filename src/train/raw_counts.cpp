@@ -10,7 +10,8 @@ RawCounts survey_counts(const fs::path& folder, const fs::path& build) {
   const std::string our_build = "build " + build.string();
   for (const fs::path& file : files_below(folder)) {
     if (file.filename() != "ledger") {
-      const bool ours = file.filename().string().starts_with("counts-");
+      const bool ours = file.filename().string().starts_with("counts-") ||
+                        file.parent_path().filename() == "counts-gcc";
       (ours ? counts.files : counts.foreign_files).push_back(file);
       continue;
     }

@@ -75,17 +75,20 @@ class Trainer {
     const fs::path counts_folder = subject.slot / "counts";
     make_empty_directory(counts_folder);
     subject.env = toolchain::counts_to(counts_folder);
-    const executor::Execution execution =
-        runner.run(result.configuration, {&subject}, {.phase = Phase::train}).front();
-
-    if (!fs::is_empty(request_.fallback_counts)) {
-      if (!is_alone) {
+    executor::RunOptions options{.phase = Phase::train};
+    const fs::path& fallback = request_.fallback_counts;
+    if (is_alone) options.before_work = [&] { make_empty_directory(fallback); };
+    options.after_work = [&] {
+      if (is_alone) {
+        fs::rename(fallback, counts_folder / "cleared-environment");
+      } else if (!fs::is_empty(fallback)) {
         counts_are_mixed_ = true;
-        return;
       }
-      fs::rename(request_.fallback_counts, counts_folder / "cleared-environment");
-      fs::create_directory(request_.fallback_counts);
-    }
+    };
+    const executor::Execution execution =
+        runner.run(result.configuration, {&subject}, options).front();
+    if (counts_are_mixed_) return;
+
     const RawCounts counts = survey_counts(counts_folder, request_.fallback_counts);
     if (!request_.lenient && must_escalate(counts, name)) return;
     if (!request_.lenient || !counts.files.empty()) {
@@ -112,6 +115,12 @@ class Trainer {
                     "a process of " + name + " ended without writing its counts"};
     }
     if (!escalation) return false;
+    if (!toolchain_.supports(escalation->counting)) {
+      throw Failure("counts-lost",
+                    escalation->reason + ", and " + toolchain_.compilers().id.text() +
+                        " has no way to keep them",
+                    "Let every process exit, or stop it with SIGTERM; or train with Clang.");
+    }
     const std::lock_guard lock(mutex_);
     if (!escalating_.exchange(true)) training_.escalation = escalation;
     return true;
@@ -142,7 +151,8 @@ class Trainer {
 
     result.file = slot / ("profile" + toolchain_.profile_extension());
     try {
-      toolchain_.convert(counts.files, result.file, project_.train.protect_untrained);
+      toolchain_.convert(counts.files, request_.instrumented.build, result.file,
+                         project_.train.protect_untrained);
     } catch (const Failure& error) {
       throw Failure(error.code(), name + " left a damaged raw profile: " + error.what(),
                     error.hint());

@@ -14,17 +14,6 @@ using stats::Outcome;
 constexpr double lowest_estimate = 0.98;
 constexpr double lowest_bound = 0.95;
 
-const Overall* choose(const Analysis& analysis) {
-  const Run& run = *analysis.run;
-  if (const Overall* named = find_by(analysis.overall, &Overall::variant, run.chosen)) return named;
-  const Overall* best = nullptr;
-  for (const Overall& overall : analysis.overall) {
-    if (!find_by(run.variants, &VariantRecord::name, overall.variant)->contender) continue;
-    if (best == nullptr || overall.speedup.value > best->speedup.value) best = &overall;
-  }
-  return best;
-}
-
 std::pair<Verdict, std::string> judge(const Analysis& analysis, const Overall& chosen) {
   if (analysis.run->kind == RunKind::imported) {
     return {Verdict::inconclusive,
@@ -67,7 +56,23 @@ std::pair<Verdict, std::string> judge(const Analysis& analysis, const Overall& c
     return {Verdict::inconclusive, is("faster than") + " on the whole, but may be slower on " +
                                        some_of(doubtful) + ". A larger --budget may settle it."};
   }
-  return {Verdict::ship, is("faster than") + (several ? ", and slower on no configuration." : ".")};
+  return {Verdict::ship,
+          is("faster than") + (several ? ", and no configuration was found slower." : ".")};
+}
+
+// The run's own choice; or else the fastest that can ship; or else the fastest.
+const Overall* choose(const Analysis& analysis) {
+  const Run& run = *analysis.run;
+  if (const Overall* named = find_by(analysis.overall, &Overall::variant, run.chosen)) return named;
+  const auto merit = [&](const Overall& overall) {
+    return std::pair(judge(analysis, overall).first == Verdict::ship, overall.speedup.value);
+  };
+  const Overall* best = nullptr;
+  for (const Overall& overall : analysis.overall) {
+    if (!find_by(run.variants, &VariantRecord::name, overall.variant)->contender) continue;
+    if (best == nullptr || merit(overall) > merit(*best)) best = &overall;
+  }
+  return best;
 }
 
 }  // namespace

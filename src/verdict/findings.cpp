@@ -17,8 +17,8 @@ constexpr double notable_untrained_share = 0.05;
 
 const Values headlines = {
     {"not-held-out",
-     "Timed on what the profile was trained on, which can flatter it; give the "
-     "workload different `train` and `eval` inputs"},
+     "These were timed on what the profile was trained on, which can flatter it, and need `eval` "
+     "inputs of their own"},
     {"untrained-code", "Much of the work is in code that training never reached"},
     {"unmatched", "Not in every set of results, so not compared"},
     {"overlap-not-used", "Timed alone although overlap is allowed"},

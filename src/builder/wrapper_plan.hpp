@@ -1,0 +1,34 @@
+// The files through which pgo and pgokit-cc talk, in a variant's wrapper folder.
+#pragma once
+
+#include <unordered_set>
+
+#include "model/recipe.hpp"
+#include "support/files.hpp"
+
+namespace pgokit::builder {
+
+struct WrapperPlan {
+  Flags flags;
+  Flags evidence_flags;
+  fs::path only_below;   // if set, objects outside it are the build's own tools
+  fs::path relative_to;  // if set, the compiler must not see this folder in an object's path
+};
+
+void write_plan(const fs::path& folder, const WrapperPlan& plan);
+std::optional<WrapperPlan> read_plan(const fs::path& folder);
+
+// A later compile with the same `name` replaces the record.
+void write_record(const fs::path& folder, const std::string& name, const fs::path& object,
+                  const std::vector<uint64_t>& applied);
+
+// What the wrapper saw of the builds since the folder was made.
+struct CompileRecords {
+  size_t compiles = 0;
+  std::unordered_set<uint64_t> applied;  // function keys
+};
+
+// With `only_existing`, leaves out compiles whose object is gone.
+CompileRecords read_records(const fs::path& folder, bool only_existing);
+
+}  // namespace pgokit::builder

@@ -1,0 +1,46 @@
+#include "builder/wrapper_scripts.hpp"
+
+#include <fmt/core.h>
+
+namespace pgokit::builder {
+namespace {
+
+// Build systems find a compiler's ar and ranlib from its name.
+std::string script_name(const Command& compiler, const std::string& otherwise) {
+  return compiler.size() == 1 ? fs::path(compiler.front()).filename().string() : otherwise;
+}
+
+void write_script(const fs::path& file, const fs::path& folder, const Command& compiler) {
+  write_file(file, fmt::format("#!/bin/sh\nexec {} {} {} \"$@\"\n",
+                               shell_line({installed_file("pgokit-cc"), folder}), compiler.size(),
+                               shell_line(compiler)));
+  fs::permissions(file, fs::perms(0755));
+}
+
+}  // namespace
+
+void install_wrappers(const fs::path& folder, const toolchain::Compilers& compilers) {
+  fs::create_directories(folder / "bin");
+  const auto add = [&](const Command& compiler, std::vector<std::string> names) {
+    if (compiler.empty()) return;
+    names.push_back(script_name(compiler, names.front()));
+    for (const std::string& name : names) write_script(folder / "bin" / name, folder, compiler);
+  };
+  add(compilers.cc, {"cc", "gcc", "clang"});
+  add(compilers.cxx, {"c++", "g++", "clang++"});
+  if (compilers.rust) write_script(folder / "rustc-wrapper", folder, {});
+}
+
+Environment wrapper_environment(const fs::path& folder, const toolchain::Compilers& compilers) {
+  // Bare names, since build systems split $CC at spaces.
+  Environment env = {{"PATH", (folder / "bin").string() + ":" + environment_value("PATH")},
+                     {"CC", script_name(compilers.cc, "cc")}};
+  if (!compilers.cxx.empty()) env["CXX"] = script_name(compilers.cxx, "c++");
+  if (compilers.rust) env["RUSTC_WRAPPER"] = folder / "rustc-wrapper";
+  // A cache in front of the wrapper cannot see our flags, and would mix the variants up.
+  env["CCACHE_DISABLE"] = "1";
+  env["SCCACHE_RECACHE"] = "1";
+  return env;
+}
+
+}  // namespace pgokit::builder

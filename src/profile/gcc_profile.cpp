@@ -1,0 +1,62 @@
+#include "profile/gcc_profile.hpp"
+
+#include "support/error.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::profile {
+namespace {
+
+constexpr const char* names_file = "functions.json";
+
+}  // namespace
+
+void GccProfile::add_raw(const fs::path& file, const fs::path& build) {
+  const std::string object = file.filename();
+  objects_[object].add(Gcda(file), 1);
+  if (names_.contains(object)) return;
+  // GCC flattens the object's path into a name.
+  fs::path notes = build / replace_all(replace_all(object, "#", "/"), "^", "..");
+  if (!fs::exists(notes.replace_extension(".gcno"))) {
+    throw Failure("bad-profile", "the compiler's notes " + notes.string() + " are missing",
+                  "Let the build keep its .gcno files where the compiler writes them.");
+  }
+  names_[object] = read_function_names(notes);
+}
+
+void GccProfile::add(const fs::path& folder, uint64_t multiplier) {
+  const Json names = Json::parse(read_file(folder / names_file));
+  for (const auto& [object, functions] : names.items()) {
+    objects_[object].add(Gcda(folder / fs::path(object).filename()), multiplier);
+    if (!names_.contains(object)) functions.get_to(names_[object]);
+  }
+}
+
+void GccProfile::write(const fs::path& folder) {
+  uint64_t largest = 0;
+  for (const Function& function : counts().functions)
+    largest = std::max(largest, std::ranges::max(function.counts));
+  make_empty_directory(folder);
+  for (auto& [object, gcda] : objects_) {
+    gcda.set_summary(largest);
+    write_file(folder / object, gcda.bytes());
+  }
+  write_file(folder / names_file, json_text(names_, -1));
+}
+
+Profile GccProfile::counts() const {
+  Profile profile;
+  for (const auto& [object, gcda] : objects_) {
+    const auto& names = names_.at(object);
+    for (const auto& [id, function] : gcda.functions()) {
+      const auto arcs = function.counters.find(0);
+      if (arcs == function.counters.end() || !names.contains(id)) continue;
+      // The compiler checks the control flow itself, and reports the function by name and id.
+      Function counted{names.at(id), id, {arcs->second.begin(), arcs->second.end()}};
+      if (counted.weight() > 0) profile.functions.push_back(std::move(counted));
+    }
+  }
+  return profile;
+}
+
+}  // namespace pgokit::profile

@@ -1,0 +1,25 @@
+// A GCC profile as pgokit keeps it: a folder with a counter file for each object, named as GCC
+// will look for it, and functions.json, since those files know functions only by number.
+#pragma once
+
+#include "profile/gcda.hpp"
+#include "profile/profile.hpp"
+
+namespace pgokit::profile {
+
+class GccProfile {
+ public:
+  // One of an instrumented program's own files; `build` is the folder that has its object.
+  void add_raw(const fs::path& file, const fs::path& build);
+  // A folder that `write` made.
+  void add(const fs::path& folder, uint64_t multiplier);
+
+  void write(const fs::path& folder);
+  Profile counts() const;
+
+ private:
+  std::map<std::string, Gcda> objects_;
+  std::map<std::string, std::map<uint32_t, std::string>> names_;
+};
+
+}  // namespace pgokit::profile

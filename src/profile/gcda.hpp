@@ -1,0 +1,46 @@
+// GCC's counter files, from GCC 12 on. gcov-tool crashes on weighted indirect calls and leaves the
+// summary unscaled, so they are merged here.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace pgokit::profile {
+
+struct GcdaFunction {
+  uint32_t id = 0;
+  uint32_t line_checksum = 0;
+  uint32_t flow_checksum = 0;
+  std::map<uint32_t, std::vector<int64_t>> counters;  // by kind; kind 0 counts arcs
+};
+
+// The counts of one object file.
+class Gcda {
+ public:
+  Gcda() = default;
+  explicit Gcda(const fs::path& file);
+
+  // Adds `multiplier` runs like `other`, which must be of the same build.
+  void add(const Gcda& other, uint64_t multiplier);
+
+  // GCC calls a count hot by its ratio to this: the sum, over runs, of the largest count.
+  void set_summary(uint64_t sum_of_maxima);
+
+  const std::map<uint32_t, GcdaFunction>& functions() const { return functions_; }
+  std::string bytes() const;
+
+ private:
+  fs::path file_;
+  std::vector<uint32_t> header_;
+  uint32_t sum_of_maxima_ = 0;
+  std::map<uint32_t, GcdaFunction> functions_;
+};
+
+// From the notes that -ftest-coverage writes beside an object: each function's symbol, by its id.
+std::map<uint32_t, std::string> read_function_names(const fs::path& gcno);
+
+}  // namespace pgokit::profile

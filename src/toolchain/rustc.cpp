@@ -1,0 +1,79 @@
+#include "toolchain/rustc.hpp"
+
+#include <algorithm>
+
+#include "process/run.hpp"
+#include "toolchain/clang.hpp"
+#include "toolchain/llvm.hpp"
+
+namespace pgokit::toolchain {
+namespace {
+
+class Rustc final : public LlvmToolchain {
+ public:
+  explicit Rustc(const Compilers& compilers) : LlvmToolchain(compilers) {
+    // C dependencies share rustc's profile runtime, and another LLVM's counters would crash it.
+    if (compilers.c_id.family == "clang" && compilers.c_id.series() == compilers.rust->llvm_major) {
+      clang_ = make_clang(compilers);
+    }
+  }
+
+  Flags flags(const Recipe& recipe) const override {
+    Flags flags;
+    if (clang_) flags.compile = clang_->flags(recipe).compile;
+    if (recipe.instrument) flags.rust = {"-Cprofile-generate"};
+    if (recipe.profile)
+      flags.rust = {"-Cprofile-use=" + recipe.profile->file.string(),
+                    "-Cllvm-args=-no-pgo-warn-mismatch"};
+    for (const std::string& option : llvm_options(recipe))
+      flags.rust.push_back("-Cllvm-args=" + option);
+    return flags;
+  }
+
+  Flags evidence_flags() const override {
+    Flags flags = clang_ ? clang_->evidence_flags() : Flags();
+    flags.rust = {std::string("-Cllvm-args=") + evidence_option};
+    return flags;
+  }
+
+  std::string check_runtime() const override {
+    for (const fs::path& file : files_below(host_folder() / "lib")) {
+      if (file.filename().string().starts_with("libprofiler_builtins")) return file.filename();
+    }
+    throw Failure("no-profile-runtime",
+                  compilers().id.text() + " was built without its profile runtime",
+                  "Install " + runtime_package() + ".");
+  }
+
+  Findings caveats(const fs::path& build) const override {
+    const auto is_c_library = [](const fs::path& file) {
+      return file.extension() == ".a" && file.parent_path().filename() == "out";
+    };
+    if (clang_ || std::ranges::none_of(files_below(build), is_c_library)) return {};
+    return {{"c-not-optimised", "C dependencies are built without the profile, because " +
+                                    compilers().c_id.text() + " is not Clang " + llvm_major() +
+                                    ", which rustc's LLVM needs. Set cc in [build]."}};
+  }
+
+ private:
+  fs::path host_folder() const {
+    return compilers().rust->sysroot / "lib/rustlib" / compilers().rust->host;
+  }
+  std::string llvm_major() const override { return compilers().rust->llvm_major; }
+  fs::path tool_folder() const override { return host_folder() / "bin"; }
+  std::string runtime_package() const override { return "rustc through rustup"; }
+
+  std::string how_to_install_profdata() const override {
+    return "Run `rustup component add llvm-tools`, or on Debian: apt install llvm-" + llvm_major();
+  }
+
+  std::unique_ptr<Toolchain> clang_;
+};
+
+}  // namespace
+
+std::unique_ptr<Toolchain> make_rustc(const Compilers& compilers) {
+  return std::make_unique<Rustc>(compilers);
+}
+
+}  // namespace pgokit::toolchain
