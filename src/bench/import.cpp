@@ -32,7 +32,9 @@ class UnpairedRun {
       run_.findings.push_back(
           {"failed-runs", "The times of " + variant + " include runs that did not exit with 0."});
     }
-    Series series{variant, {}};
+    std::vector<Series>& all = run_.measurements[position->second].series;
+    if (all.empty() || all.back().variant != variant) all.push_back({variant, {}});
+    Series& series = all.back();
     for (const Seconds time : timings.times) {
       const bool cold = timings.first_is_cold && series.samples.empty() && timings.times.size() > 1;
       series.samples.push_back({.round = static_cast<int>(series.samples.size()),
@@ -40,7 +42,6 @@ class UnpairedRun {
                                 .wall = time,
                                 .metrics = timings.metrics});
     }
-    run_.measurements[position->second].series.push_back(std::move(series));
   }
 
   void add_cases(const std::string& name, const std::vector<Timings>& cases, const fs::path& file) {
@@ -75,10 +76,18 @@ void import_criterion(const fs::path& folder, bool is_only_input, UnpairedRun& r
     run.add_cases(name, read_criterion(folder, name), folder);
 }
 
-void import_hyperfine(const fs::path& file, bool is_only_input, UnpairedRun& run) {
+// Files of one command each are compared whatever their commands are called.
+bool has_one_command(const fs::path& file) {
+  return fs::is_regular_file(file) && read_results(file, [](const Json& json) {
+           return json.value("results", Json()).size() == 1;
+         });
+}
+
+void import_hyperfine(const fs::path& file, const std::vector<fs::path>& all_files,
+                      UnpairedRun& run) {
   std::vector<Timings> commands = read_hyperfine(file);
-  if (!is_only_input || commands.empty()) {
-    if (commands.size() == 1) commands.front().name = "command";
+  if (all_files.size() > 1 || commands.empty()) {
+    if (std::ranges::all_of(all_files, has_one_command)) commands.front().name = "command";
     run.add_cases(file, commands, file);
     return;
   }
@@ -99,7 +108,7 @@ Run import_results(const std::vector<fs::path>& files) {
     } else if (read_results(file, [](const Json& json) { return json.contains("benchmarks"); })) {
       run.add_cases(file, read_google_benchmark(file), file);
     } else {
-      import_hyperfine(file, files.size() == 1, run);
+      import_hyperfine(file, files, run);
     }
   }
   return run.take();

@@ -22,7 +22,9 @@ Json parse_results(const fs::path& file) {
 }
 
 UsageError unreadable_results(const fs::path& file, const std::string& reason) {
-  return {"bad-results", "cannot read " + file.string() + ": " + reason,
+  // The JSON library starts its messages with an id in brackets.
+  const size_t start = reason.starts_with('[') ? reason.find("] ") + 2 : 0;
+  return {"bad-results", "cannot read " + file.string() + ": " + reason.substr(start),
           "Give the UTF-8 file from hyperfine --export-json or Google Benchmark's "
           "--benchmark_out, or criterion's target/criterion folder."};
 }

@@ -6,6 +6,7 @@
 #include <queue>
 
 #include "bench/machine.hpp"
+#include "support/collections.hpp"
 #include "support/text.hpp"
 #include "toolchain/runtime_objects.hpp"
 
@@ -28,17 +29,24 @@ size_t count_comparisons(const std::vector<Contest>& contests) {
 
 }  // namespace
 
-void seat(Entrant& entrant, const fs::path& folder, size_t number) {
-  executor::Subject& subject = entrant.subject;
-  subject.slot = folder / fmt::format("{:03}", number);
-  subject.env = toolchain::discard_counts();
-  make_empty_directory(subject.slot);
-  if (subject.build.empty()) return;
-  const fs::path link = subject.slot / "build";
-  fs::create_directory_symlink(subject.build, link);
-  if (!subject.program.empty())
-    subject.program = link / subject.program.lexically_relative(subject.build);
-  subject.build = link;
+void seat(std::vector<Entrant>& entrants, const fs::path& folder) {
+  const auto within_build = [](const Entrant& entrant) {
+    return entrant.subject.program.lexically_relative(entrant.subject.build).string();
+  };
+  const size_t longest =
+      std::ranges::max(map_to_vector(entrants, within_build), {}, &std::string::size).size();
+  for (Entrant& entrant : entrants) {
+    executor::Subject& subject = entrant.subject;
+    subject.slot = folder / fmt::format("{:03}", &entrant - entrants.data());
+    subject.env = toolchain::discard_counts();
+    make_empty_directory(subject.slot);
+    if (subject.build.empty()) continue;
+    const std::string program = within_build(entrant);
+    const fs::path link = subject.slot / ("build" + std::string(longest - program.size(), '_'));
+    fs::create_directory_symlink(subject.build, link);
+    if (!subject.program.empty()) subject.program = link / program;
+    subject.build = link;
+  }
 }
 
 Measured measure(const Project& project, const std::vector<Contest>& contests, Schedule schedule,

@@ -20,7 +20,7 @@ struct Measured {
 Measured measure(const Project& project, const std::vector<Contest>& contests, Schedule schedule,
                  Progress& progress);
 
-// Gives an entrant a slot below `folder`, and paths as long as every other entrant's.
-void seat(Entrant& entrant, const fs::path& folder, size_t number);
+// Gives each entrant a slot below `folder`, and a program path as long as every other's.
+void seat(std::vector<Entrant>& entrants, const fs::path& folder);
 
 }  // namespace pgokit::bench

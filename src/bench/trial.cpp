@@ -51,7 +51,9 @@ std::vector<const Series*> Trial::contenders() const {
 }
 
 Mode Trial::next_mode() const {
-  if (rounds_ < rules_.warmup) return Mode::cold;
+  // Only a harness's first round can tell that a case is so slow that it needs repeating.
+  const bool may_be_cold = contest_.configuration.harness == Harness::google_benchmark;
+  if (rounds_ < std::max(rules_.warmup, may_be_cold ? 1 : 0)) return Mode::cold;
   const bool solo_is_due = shared_rounds_ >= solo_rounds_ * shared_rounds_per_solo_round;
   return measurement_.method == Method::shared_cpu && !solo_is_due ? Mode::shared : Mode::solo;
 }

@@ -16,6 +16,8 @@
 namespace pgokit::executor {
 namespace {
 
+constexpr std::chrono::seconds dated_back_by{2};
+
 // One subject's way through one run.
 class Attempt {
  public:
@@ -81,11 +83,12 @@ class Attempt {
     if (!loader_log_.empty()) verify_loaded_libraries(subject_, workload_.directory, title());
     Execution execution{invocation_, std::move(result), {}, report()};
     if (options_.keep_stdout) {
-      execution.outputs["stdout"] = {invocation_.output, digest_of(invocation_.output)};
+      execution.outputs["stdout"] = {invocation_.output,
+                                     digest_of({invocation_.output}, invocation_.output)};
     }
     for (const std::string& output : workload_.outputs) {
-      require_written(path_of(output));
-      execution.outputs[output] = {path_of(output), digest_of(path_of(output))};
+      const fs::path path = path_of(output);
+      execution.outputs[output] = {path, digest_of(written_files(path), path)};
     }
     run_aside("check", workload_.check, invocation_.output);
     tear_down();
@@ -156,29 +159,36 @@ class Attempt {
   // so it is not removed, only dated a little earlier than any write that this run can make.
   void mark_old_outputs() {
     for (const std::string& output : workload_.outputs) {
-      const fs::path file = path_of(output);
-      if (!fs::is_regular_file(file)) continue;
-      fs::last_write_time(file, fs::last_write_time(file) - std::chrono::seconds(2));
-      old_outputs_[file] = fs::last_write_time(file);
+      for (const fs::path& file : files_below(path_of(output))) {
+        fs::last_write_time(file, fs::last_write_time(file) - dated_back_by);
+        old_outputs_[file] = fs::last_write_time(file);
+      }
     }
   }
 
-  void require_written(const fs::path& file) const {
-    const auto old = old_outputs_.find(file);
-    if (!fs::exists(file) ||
-        (old != old_outputs_.end() && old->second == fs::last_write_time(file))) {
-      throw process::failure_with_log("output-missing", title() + " did not write " + file.string(),
-                                      invocation_, "Correct the workload's 'outputs'.");
+  std::vector<fs::path> written_files(const fs::path& output) const {
+    std::vector<fs::path> files = files_below(output);
+    std::erase_if(files, [&](const fs::path& file) {
+      const auto old = old_outputs_.find(file);
+      if (old == old_outputs_.end() || old->second != fs::last_write_time(file)) return false;
+      fs::last_write_time(file, old->second + dated_back_by);
+      return true;
+    });
+    if (files.empty()) {
+      throw process::failure_with_log("output-missing",
+                                      title() + " did not write " + output.string(), invocation_,
+                                      "Correct the workload's 'outputs'.");
     }
+    return files;
   }
 
   // Without the paths that we made differ between subjects.
-  std::string digest_of(const fs::path& path) const {
+  std::string digest_of(const std::vector<fs::path>& files, const fs::path& path) const {
     Digest digest;
     std::error_code no_build;
     const std::vector<std::string> ours = {subject_.program, subject_.build, subject_.slot,
                                            fs::canonical(subject_.build, no_build)};
-    for (const fs::path& file : files_below(path)) {
+    for (const fs::path& file : files) {
       const MappedFile mapped(file);
       std::string_view bytes = mapped.bytes();
       std::string rewritten;

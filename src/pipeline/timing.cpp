@@ -62,9 +62,7 @@ void time_contests(const Project& project, const Options& options,
   });
   progress.stage("Timing " + count_of(entrants.size(), "variant") + " on " +
                  count_of(contests.size(), "configuration"));
-  for (size_t index = 0; index < entrants.size(); ++index) {
-    bench::seat(entrants[index], store::Workspace(project.root).bench(), index);
-  }
+  bench::seat(entrants, store::Workspace(project.root).bench());
   run.machine = bench::describe_machine();
   const bench::Schedule schedule{.budget = options.budget ? options.budget : project.bench.budget,
                                  .seed = options.seed,

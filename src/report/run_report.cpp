@@ -132,9 +132,10 @@ Table coverage_table(const Run& run) {
   Table table{{"configuration", "in untrained code", "mostly in"}, {}};
   for (const Measurement& measurement : run.measurements) {
     if (!measurement.coverage) continue;
-    table.rows.push_back(
-        {measurement.configuration, format_share(measurement.coverage->untrained_share),
-         some_of(map_to_vector(measurement.coverage->functions, &FunctionShare::name))});
+    const auto functions = map_to_vector(measurement.coverage->functions, &FunctionShare::name);
+    table.rows.push_back({measurement.configuration,
+                          format_share(measurement.coverage->untrained_share),
+                          functions.empty() ? "nothing" : some_of(functions)});
   }
   return table;
 }

@@ -42,9 +42,8 @@ bool moved_sharply(const MetricChange& change, const Comparison& comparison) {
   const Metric& before = change.baseline;
   if (!change.is_sure || before.is_phase || !is_sharp(before.value, change.value)) return false;
   if (before.name == memory_metric) return std::abs(change.value - before.value) > 1 << 20;
-  // CPU time that only follows the time is no news.
-  return before.name != cpu_metric ||
-         is_sharp(before.value / comparison.speedup.value, change.value);
+  // A time that only follows the speed-up is no news.
+  return before.unit != "s" || is_sharp(before.value / comparison.speedup.value, change.value);
 }
 
 std::string describe_change(const Metric& before, double after) {
