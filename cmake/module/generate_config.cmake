@@ -156,7 +156,7 @@ function(_pgokit_build_table out targets program)
 
   _pgokit_config_folder(folder)
   _pgokit_write_initial_cache(settings "${folder}/pgokit")
-  string(APPEND text "args = [\"-C\", \"pgokit/${settings}\", \"-DPGO_MODE=OFF\"]\n")
+  string(APPEND text "args = [\"-C\", \"pgokit/${settings}\"]\n")
   list(JOIN targets "\", \"" names)
   string(APPEND text "targets = [\"${names}\"]\n")
   if(NOT program STREQUAL "")
