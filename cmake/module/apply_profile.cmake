@@ -19,6 +19,9 @@ function(_pgokit_apply_profile project folder targets)
   if(NOT problem)
     _pgokit_compiler_problem(problem "${manifest_family}" "${manifest_version}" "${covered}")
   endif()
+  if(NOT problem AND manifest_family STREQUAL "gcc")
+    _pgokit_gcc_path_problem(problem "${folder}/${manifest_profile}" "${covered}")
+  endif()
   if(problem AND mode STREQUAL "USE")
     message(FATAL_ERROR "pgokit: PGO_MODE is USE, but ${problem}.\n"
                         "To train, configure with -DPGO_MODE=AUTO and build the target pgo-train.")
@@ -51,6 +54,9 @@ function(_pgokit_apply_profile project folder targets)
     # One SHELL: option, or CMake would drop a repeated -mllvm.
     target_compile_options(${target} PRIVATE
       "$<$<AND:${when},$<COMPILE_LANGUAGE:C,CXX>>:SHELL:${manifest_compile}>")
+    if(manifest_family STREQUAL "gcc")
+      _pgokit_make_gcc_see_real_paths(${target})
+    endif()
     _pgokit_is_linked(linked ${target})
     if(linked)
       _pgokit_add_link_flags(${target} "${when}" "${manifest_link}")
@@ -86,13 +92,6 @@ function(_pgokit_compiler_problem out family version targets)
       endif()
     endforeach()
   endforeach()
-
-  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
-  if(family STREQUAL "gcc" AND multi_config)
-    string(CONCAT problem "GCC finds a profile by each object's path, and a multi-config generator "
-                          "puts objects elsewhere (use Ninja or Unix Makefiles)")
-    set(${out} "${problem}" PARENT_SCOPE)
-  endif()
 endfunction()
 
 function(_pgokit_add_link_flags target when words)

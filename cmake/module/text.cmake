@@ -44,6 +44,11 @@ function(_pgokit_option_word out text)
   set(${out} "${text}" PARENT_SCOPE)
 endfunction()
 
+function(_pgokit_glob_literal out text)
+  string(REGEX REPLACE "([[*?])" "[\\1]" text "${text}")
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
 # An unchanged file keeps its time, so that nothing is rebuilt for it.
 function(_pgokit_write_if_changed file text)
   if(EXISTS "${file}")

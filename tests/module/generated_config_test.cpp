@@ -34,7 +34,7 @@ pgo_add_workload(NAME serve COMMAND client {port} {input} $<TARGET_FILE:plugin>
   MATRIX model=bpe,unigram size=1,2 EXCLUDE model=bpe size=1 EXCLUDE model=unigram size=2
   TRAIN input=a.txt,b.txt EVAL input=c.txt WEIGHT 2.5 OVERLAP TIMEOUT 90s STDIN in.txt
   SETUP touch x TEARDOWN rm x CHECK cat {stdout} OUTPUTS x y EXIT_STATUS 3 COVER full
-  HARNESS none SWEEP size ITEMS 10 SERVER app {port} READY listening)
+  HARNESS none SWEEP size ITEMS 10 SERVER app {port} READY listening WORKING_DIRECTORY ..)
 add_executable(client main.c)
 add_library(plugin MODULE main.c)
 set_target_properties(plugin PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY plugins))");
@@ -49,6 +49,7 @@ set_target_properties(plugin PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY plugi
   EXPECT_EQ(workload.exclude.at(1).at(1).values, Command{"2"});
   EXPECT_EQ(workload.train->at(0).values, (Command{"a.txt", "b.txt"}));
   EXPECT_EQ(workload.eval->at(0).values, Command{"c.txt"});
+  EXPECT_EQ(workload.directory, root);
   EXPECT_EQ(workload.weight, 2.5);
   EXPECT_TRUE(workload.overlap);
   EXPECT_EQ(workload.timeout, Seconds(90));
@@ -99,6 +100,7 @@ warmup = 7)");
   EXPECT_EQ(project.workloads.at(0)->command.at(2), "[ build ] && {program}\n");
   EXPECT_EQ(project.workloads.at(0)->matrix.at(0).name, "size");
   EXPECT_EQ(project.variants.at(0).prebuilt, root / "app/tuning/old");
+  EXPECT_EQ(project.workloads.at(0)->directory, root / "app/tuning");
   EXPECT_EQ(project.bench.warmup, 7);
 }
 

@@ -78,6 +78,23 @@ TEST_F(Training, GccWithMake) {
   train_and_build({{"CC", "gcc-12"}, {"CMAKE_GENERATOR", "Unix Makefiles"}});
 }
 
+TEST_F(Training, GccInABuildFolderBehindALink) {
+  fs::create_directory(root / "else where");
+  fs::create_directory_symlink("else where", root / "build");
+  train_and_build({{"CC", "gcc-12"}});
+
+  must({"sh", "-c", "cd build && ninja clean && ninja"});
+  expect_profile_applied("build/sub/libstep.a", "build/sub/app");
+}
+
+TEST_F(Training, AGccProfileIsDeclinedOnceTheObjectsMove) {
+  must_configure({}, {{"CC", "gcc-12"}});
+  must_build("pgo-train");
+  write_project("add_subdirectory(sub moved)");
+
+  EXPECT_THAT(must_configure().out, HasSubstr("trained with the objects in other folders"));
+}
+
 TEST_F(Training, AMultiConfigBuildWithAConfigFile) {
   write_subdirectory("pgo_optimize(TARGET app CONFIG pgo.toml PROFILES ../profiles)");
   write("app/sub/pgo.toml", "[[workload]]\nname = 'sum'\ncommand = ['{program}', 'train.txt']\n");
