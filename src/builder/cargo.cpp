@@ -1,5 +1,9 @@
 #include "builder/cargo.hpp"
 
+#include <unistd.h>
+
+#include <set>
+
 #include "process/run.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
@@ -25,6 +29,51 @@ Command selection_of(const std::string& target) {
   const size_t colon = target.find(':');
   if (colon == std::string::npos) return {"--bin", target};
   return {"--" + target.substr(0, colon), target.substr(colon + 1)};
+}
+
+// A bench or example is built only if it is asked for.
+Command targets_of(const BuildSettings& settings) {
+  Command targets = settings.targets;
+  if (contains(settings.program, ":") && !has(targets, settings.program))
+    targets.push_back(settings.program);
+  return targets;
+}
+
+std::vector<Json> artifacts_in(const fs::path& folder) {
+  std::vector<Json> artifacts;
+  const std::string text = read_file(folder / messages_file);
+  for (const std::string_view line : split(text, "\n")) {
+    Json message = Json::parse(line, nullptr, false);
+    if (message.contains("executable")) artifacts.push_back(std::move(message));
+  }
+  return artifacts;
+}
+
+// Cargo also takes settings from the environment, its home, and every folder above the project.
+void add_outside_settings(Digest& digest, fs::path folder) {
+  std::set<std::string_view> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    for (const char* prefix : {"CARGO_PROFILE_", "CARGO_BUILD_", "CARGO_TARGET_", "CARGO_INCR"}) {
+      if (variable.starts_with(prefix)) variables.insert(variable);
+    }
+  }
+  for (const std::string_view variable : variables) digest.add("variable", variable);
+
+  const std::string home = environment_value("CARGO_HOME");
+  std::vector<fs::path> files;
+  const auto add_config = [&](const fs::path& place) {
+    files.insert(files.end(), {place / "config.toml", place / "config"});
+  };
+  add_config(home.empty() ? environment_value("HOME") + "/.cargo" : home);
+  while (folder.has_relative_path()) {
+    folder = folder.parent_path();
+    add_config(folder / ".cargo");
+    files.push_back(folder / "Cargo.toml");
+  }
+  for (const fs::path& file : files) {
+    if (::access(file.c_str(), R_OK) == 0) digest.add(file.string(), digest_of_path(file));
+  }
 }
 
 // Cargo writes a lock file into a source that has none. It lives in the build folder between
@@ -62,6 +111,7 @@ std::string CargoBuilder::target() const {
 
 void CargoBuilder::compile() const {
   const BuildSettings& settings = site().settings;
+  const Command targets = targets_of(settings);
   Command command = {"cargo",
                      "build",
                      "--target-dir",
@@ -70,15 +120,14 @@ void CargoBuilder::compile() const {
                      std::to_string(site().jobs),
                      "--message-format=json-render-diagnostics"};
   const auto sets_profile = [](const std::string& word) {
-    return word.starts_with("--profile") || word == "--release";
+    return word.starts_with("--profile") || word == "--release" || word == "-r";
   };
   if (std::ranges::none_of(settings.args, sets_profile)) {
     const auto is_bench = [](const std::string& name) { return name.starts_with("bench:"); };
-    command.emplace_back(std::ranges::any_of(settings.targets, is_bench) ? "--profile=bench"
-                                                                         : "--release");
+    command.emplace_back(std::ranges::any_of(targets, is_bench) ? "--profile=bench" : "--release");
   }
   if (target_in(settings.args).empty()) append(command, {"--target", site().host});
-  for (const std::string& name : settings.targets) append(command, selection_of(name));
+  for (const std::string& name : targets) append(command, selection_of(name));
   append(command, settings.args);
 
   const BorrowedLockFile lock(top_folder(), site().folder);
@@ -91,27 +140,36 @@ void CargoBuilder::compile() const {
 }
 
 std::vector<Json> cargo_executables(const fs::path& folder) {
-  std::vector<Json> executables;
-  const std::string text = read_file(folder / messages_file);
-  for (const std::string_view line : split(text, "\n")) {
-    Json message = Json::parse(line, nullptr, false);
-    if (message.contains("executable") && message["executable"].is_string())
-      executables.push_back(std::move(message));
-  }
+  std::vector<Json> executables = artifacts_in(folder);
+  std::erase_if(executables, [](const Json& artifact) { return artifact["executable"].is_null(); });
   return executables;
 }
 
 fs::path CargoBuilder::program() const {
-  const std::string name = selection_of(site().settings.program).back();
-  for (const Json& artifact : cargo_executables(site().folder)) {
-    if (artifact["target"]["name"] == name) return artifact["executable"].get<std::string>();
+  const Command selection = selection_of(site().settings.program);
+  const std::string kind = selection.front().substr(2);
+  const std::string& name = selection.back();
+  for (const Json& artifact : artifacts_in(site().folder)) {
+    const Json& built = artifact["target"];
+    if (artifact["executable"].is_string()) {
+      const bool is_unit_test = kind == "bin" && artifact["profile"]["test"] == true;
+      if (built["name"] == name && built["kind"][0] == kind && !is_unit_test)
+        return artifact["executable"].get<std::string>();
+      continue;
+    }
+    // A shared library goes by its file's name.
+    for (const Json& each : artifact["filenames"]) {
+      fs::path file = each.get<std::string>();
+      if (file.filename() == name && is_inside(file, shipped_folder())) return file;
+    }
   }
-  return shipped_folder() / "release" / name;  // a shared library, by its file's name
+  return shipped_folder() / "release" / name;
 }
 
 // These decide symbol names, and Cargo keeps the objects of every set that it has seen.
 std::string CargoBuilder::settings_state() const {
   Digest digest;
+  add_outside_settings(digest, site().project.source);
   for (fs::recursive_directory_iterator walk(site().project.source), end; walk != end; ++walk) {
     const fs::path name = walk->path().filename();
     if (name == "target" || name == ".pgo" || name == ".git") walk.disable_recursion_pending();

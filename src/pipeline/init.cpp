@@ -5,6 +5,7 @@
 #include "builder/cargo.hpp"
 #include "config/project_reader.hpp"
 #include "executor/harness.hpp"
+#include "executor/libraries.hpp"
 #include "pipeline/building.hpp"
 #include "process/run.hpp"
 #include "process/supervisor.hpp"
@@ -53,11 +54,10 @@ BuildSettings detect_build(const fs::path& root) {
 bool is_built_program(const fs::path& file, const fs::path& folder, const fs::path& source) {
   const fs::path relative = file.lexically_relative(folder);
   const auto is_internal = [](const fs::path& part) {
-    return part == "CMakeFiles" || part == "meson-private" || contains(part.string(), ".so") ||
-           part == ".libs";
+    return part == "CMakeFiles" || part == "meson-private" || part == ".libs";
   };
   return !fs::is_symlink(file) && ::access(file.c_str(), X_OK) == 0 &&
-         std::ranges::none_of(relative, is_internal) &&
+         std::ranges::none_of(relative, is_internal) && executor::shared_libraries(file).empty() &&
          MappedFile(file).bytes().starts_with("\177ELF") &&
          !(fs::exists(source / relative) &&
            fs::last_write_time(file) < fs::last_write_time(source / relative));
@@ -159,6 +159,24 @@ std::string config_text(const Project& project, const std::vector<Program>& prog
   return text + workloads_text(programs, project, folder);
 }
 
+// Gives the build's folder.
+fs::path build_everything(const Options& options, const Project& project, Progress& progress) {
+  const auto build = [&](const Project& which) {
+    return build_variant(Session(options, which, progress), release_variant).folder;
+  };
+  if (project.build.system != "cargo") return build(project);
+  Project with_benches = project;
+  append(with_benches.build.args, {"--bins", "--benches"});
+  try {
+    return build(with_benches);
+  } catch (const Failure& failure) {
+    if (failure.code() != "build-failed") throw;
+    // Many need a nightly compiler.
+    progress.note("That failed, so trying without the benches");
+    return build(project);
+  }
+}
+
 }  // namespace
 
 InitResult init(const Options& options, Progress& progress) {
@@ -173,9 +191,7 @@ InitResult init(const Options& options, Progress& progress) {
                   .source = root,
                   .profiles = root / "profiles",
                   .build = detect_build(root)};
-  if (project.build.system == "cargo") append(project.build.args, {"--bins", "--benches"});
-  const Session session(options, project, progress);
-  const fs::path folder = build_variant(session, release_variant).folder;
+  const fs::path folder = build_everything(options, project, progress);
 
   std::vector<Program> programs = find_programs(project, folder);
   if (programs.empty()) {

@@ -2,12 +2,24 @@
 
 #include "support/error.hpp"
 #include "support/json.hpp"
-#include "support/text.hpp"
 
 namespace pgokit::profile {
 namespace {
 
 constexpr const char* names_file = "functions.json";
+
+// GCC flattens an object's path into a name, in which '#' stands for '/' and '^' for "..". Either
+// may also stand for itself. Empty if there are no such notes.
+fs::path find_notes(const fs::path& folder, const std::string& name) {
+  if (fs::exists(folder / name)) return folder / name;
+  for (size_t at = name.find('#'); at != std::string::npos; at = name.find('#', at + 1)) {
+    const std::string part = name.substr(0, at);
+    const fs::path inner = folder / (part == "^" ? ".." : part);
+    if (!fs::is_directory(inner)) continue;
+    if (fs::path notes = find_notes(inner, name.substr(at + 1)); !notes.empty()) return notes;
+  }
+  return {};
+}
 
 }  // namespace
 
@@ -15,10 +27,10 @@ void GccProfile::add_raw(const fs::path& file, const fs::path& build) {
   const std::string object = file.filename();
   objects_[object].add(Gcda(file), 1);
   if (names_.contains(object)) return;
-  // GCC flattens the object's path into a name.
-  fs::path notes = build / replace_all(replace_all(object, "#", "/"), "^", "..");
-  if (!fs::exists(notes.replace_extension(".gcno"))) {
-    throw Failure("bad-profile", "the compiler's notes " + notes.string() + " are missing",
+  const fs::path notes = find_notes(build, fs::path(object).replace_extension(".gcno"));
+  if (notes.empty()) {
+    throw Failure("bad-profile",
+                  "the compiler's notes on " + object + " are not in " + build.string(),
                   "Let the build keep its .gcno files where the compiler writes them.");
   }
   names_[object] = read_function_names(notes);

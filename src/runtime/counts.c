@@ -53,18 +53,37 @@ static void record(const char* event) {
 void __gcov_dump(void);
 void __gcov_reset(void);
 
-// GCC reads these as it writes, so they are set again then, in case the program cleared them.
-static void choose_destination(void) {
-  setenv("GCOV_PREFIX", folder[0] ? folder : "/dev/null", 1);
-  unsetenv("GCOV_PREFIX_STRIP");
-  if (folder[0] == '\0') setenv("GCOV_ERROR_FILE", "/dev/null", 1);
-}
+// The first field of GCC's record of this module.
+extern struct {
+  void* objects;
+} __gcov_root __attribute__((visibility("hidden")));
+
+static void choose_destination(void) {}
+
+// GCC's own write comes after our destructor, and would go to the root of the file system.
+static void retire(void) { __gcov_root.objects = NULL; }
 
 static void reset_counts(void) { __gcov_reset(); }
 
+// GCC reads its destination from the environment, which is the program's, so it is shown a copy.
+// The folder is named by a descriptor, because GCC would expand a % in its name.
 static void write_counts(void) {
-  choose_destination();
+  const int descriptor = open(folder, O_PATH | O_CLOEXEC);
+  if (descriptor < 0) return;
+  char prefix[64];
+  snprintf(prefix, sizeof prefix, "GCOV_PREFIX=/proc/self/fd/%d", descriptor);
+  char** const own = environ;
+  size_t count = 0;
+  while (own && own[count]) ++count;
+  char* copy[count + 3];
+  copy[0] = prefix;
+  copy[1] = "GCOV_PREFIX_STRIP=0";
+  for (size_t at = 0; at < count; ++at) copy[at + 2] = own[at];
+  copy[count + 2] = NULL;
+  environ = copy;
   __gcov_dump();
+  environ = own;
+  close(descriptor);
 }
 
 #else
@@ -109,6 +128,8 @@ static void choose_destination(void) {
   __llvm_profile_set_filename("/dev/null");
   if (PGOKIT_CONTINUOUS) use_own_file();
 }
+
+static void retire(void) {}
 
 static void write_counts(void) {
   use_own_file();
@@ -208,7 +229,7 @@ __attribute__((constructor(101))) static void begin(void) {
 __attribute__((destructor(101))) static void end(void) {
   step_out();
   replace_sigterm_handler(on_sigterm, SIG_DFL);
-  if (PGOKIT_GCOV) choose_destination();  // GCC's own destructor writes after this one
+  retire();
 }
 
 #define HIDDEN __attribute__((visibility("hidden")))
@@ -261,5 +282,19 @@ WRAP_EXEC(execvpe, (const char* file, char* const* words, char* const* env), (fi
 WRAP_EXECL(execl, __wrap_execv(file, words))
 WRAP_EXECL(execlp, __wrap_execvp(file, words))
 WRAP_EXECL(execle, __wrap_execve(file, words, va_arg(list, char**)))
+
+#if PGOKIT_GCOV
+// GCC turns exec into these. Its versions write to the wrong place, and after vfork they keep the
+// parent from writing.
+#define REPLACE_GCOV(name) \
+  HIDDEN extern __typeof__(__wrap_##name) __gcov_##name __attribute__((alias("__wrap_" #name)));
+
+REPLACE_GCOV(execl)
+REPLACE_GCOV(execlp)
+REPLACE_GCOV(execle)
+REPLACE_GCOV(execv)
+REPLACE_GCOV(execvp)
+REPLACE_GCOV(execve)
+#endif
 
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -31,7 +31,8 @@ void read_llvm(std::string_view errors, Evidence& evidence) {
   }
 }
 
-// ";; Function NAME (SYMBOL, funcdef_no=N, ...", and later "M edge counts read".
+// ";; Function NAME (SYMBOL, funcdef_no=N, ...", and later whether it has feedback. The line
+// "M edge counts read" proves nothing: a changed function reads zeros.
 void read_gcc(std::string_view dump, Evidence& evidence) {
   constexpr std::string_view number = ", funcdef_no=";
   uint64_t function = 0;
@@ -40,7 +41,7 @@ void read_gcc(std::string_view dump, Evidence& evidence) {
       const std::string_view head = line.substr(0, line.rfind(number));
       function = profile::function_key(head.substr(head.find_last_of("(*") + 1),
                                        number_after(line, number) + 1);
-    } else if (line.ends_with(" edge counts read")) {
+    } else if (line.starts_with(" Profile feedback for function is available")) {
       evidence.applied.push_back(function);
     }
   }

@@ -9,22 +9,6 @@ namespace {
 using testing::ElementsAre;
 using testing::Pair;
 
-Command show_targets(const Ran& training) {
-  return {"llvm-profdata-22", "show", "--all-functions", "--ic-targets",
-          training.json().at("profile")};
-}
-
-// Sums lines such as "[ 0, name, 70 ] (70.00%)" over all call sites.
-std::map<std::string, int> calls_by_target(const Ran& shown) {
-  std::map<std::string, int> calls;
-  for (const std::string_view line : split(shown.out, "\n")) {
-    const auto words = split(line, " \t,");
-    if (words.size() >= 5 && words[0] == "[")
-      calls[std::string(words[2])] += std::stoi(std::string(words[3]));
-  }
-  return calls;
-}
-
 const std::string dispatcher = R"(COUNTED(other)
 void (*volatile target)(void);
 __attribute__((noinline)) void dispatch(void) { target(); })";
@@ -41,8 +25,8 @@ TEST_P(Counts, CallTargetsSurviveForkExecAndExit) {
     _exit(0);)",
              dispatcher);
   write_project();
-  EXPECT_THAT(calls_by_target(must(show_targets(train()))),
-              ElementsAre(Pair("other", 30), Pair("work", 70)));
+  train();
+  EXPECT_THAT(stored_call_targets(), ElementsAre(Pair("other", 30), Pair("work", 70)));
 }
 
 TEST_P(Counts, CallTargetsSurviveThreadsAndSigterm) {
@@ -56,15 +40,15 @@ TEST_P(Counts, CallTargetsSurviveThreadsAndSigterm) {
              "#include <pthread.h>\n" + dispatcher +
                  "void* worker(void* unused) { target = work; REPEAT(70, dispatch); return 0; }");
   write_project("command = ['{program}']\nexit_status = 143", "cc -O2 -pthread main.c -o tiny");
-  EXPECT_THAT(calls_by_target(must(show_targets(train()))),
-              ElementsAre(Pair("other", 30), Pair("work", 70)));
+  train();
+  EXPECT_THAT(stored_call_targets(), ElementsAre(Pair("other", 30), Pair("work", 70)));
 }
 
 TEST_P(Counts, CallTargetsOfSeveralConfigurationsAddUp) {
   write_main("target = argv[1][0] == 'w' ? work : other; REPEAT(50, dispatch);", dispatcher);
   write_project("command = ['{program}', '{way}']\nmatrix = { way = ['w1', 'w2', 'o'] }");
-  EXPECT_THAT(calls_by_target(must(show_targets(train()))),
-              ElementsAre(Pair("other", 50), Pair("work", 100)));
+  train();
+  EXPECT_THAT(stored_call_targets(), ElementsAre(Pair("other", 50), Pair("work", 100)));
 }
 
 TEST_P(Counts, ManyValueSitesKeepEveryTarget) {
@@ -84,7 +68,8 @@ TEST_P(Counts, ManyValueSitesKeepEveryTarget) {
   write_main("for (int at = 0; at < sizeof table / sizeof *table; ++at) {" + calls + "}",
              functions + "void (*volatile table[])(void) = {" + table + "};");
   write_project();
-  EXPECT_EQ(calls_by_target(must(show_targets(train()))), expected);
+  train();
+  EXPECT_EQ(stored_call_targets(), expected);
 }
 
 }  // namespace

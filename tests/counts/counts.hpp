@@ -1,6 +1,8 @@
 // Tiny real programs whose calls are known exactly, trained with each compiler.
 #pragma once
 
+#include <map>
+
 #include "sandbox/sandbox.hpp"
 #include "support/text.hpp"
 
@@ -40,11 +42,16 @@ static inline int await(pid_t id) { int status = -1; waitpid(id, &status, 0); re
                           build + "\n''']\n[[workload]]\nname = 'job'\n" + workload + "\n");
   }
 
+  bool is_gcc() const { return GetParam().starts_with("gcc"); }
+
   Ran train() const { return must_pgo({"train", "--json", "--jobs", "2"}); }
 
   std::string counting() const {
     return Json::parse(read("profiles/manifest.json")).at("profile").at("counting");
   }
+
+  // Indirect calls by their target, as the compiler's own tool reads the stored profile.
+  std::map<std::string, int> stored_call_targets() const;
 
   // The share of the stored profile that the optimised build takes up.
   double applied_share() const {
@@ -59,6 +66,12 @@ static inline int await(pid_t id) { int status = -1; waitpid(id, &status, 0); re
     EXPECT_THAT(ran.err, HasSubstr("job"));
     EXPECT_FALSE(fs::exists(root / "profiles/manifest.json"));
     return ran;
+  }
+
+  // For an ending that only continuous counters survive. GCC has none, so it must refuse.
+  bool refuses_for_lost_counts() const {
+    if (is_gcc()) expect_refusal("counts-lost");
+    return is_gcc();
   }
 };
 

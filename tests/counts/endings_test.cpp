@@ -99,6 +99,7 @@ TEST_P(Counts, ChildKilledBySigkill) {
     if (child == 0) { REPEAT(10, work); raise(SIGKILL); }
     await(child);)");
   write_project();
+  if (refuses_for_lost_counts()) return;
   EXPECT_THAT(train().finding_codes(), testing::Contains("continuous-counters"));
   EXPECT_EQ(stored_count("work"), 110);
   EXPECT_DOUBLE_EQ(applied_share(), 1);
@@ -107,6 +108,7 @@ TEST_P(Counts, ChildKilledBySigkill) {
 TEST_P(Counts, ChildThatAborts) {
   write_main("REPEAT(100, work); if (argc > 1) abort();");
   write_project(R"(command = ["sh", "-c", "ulimit -c 0; {program} abort; {program}"])");
+  if (refuses_for_lost_counts()) return;
   train();
   EXPECT_EQ(stored_count("work"), 200);
 }
@@ -114,6 +116,7 @@ TEST_P(Counts, ChildThatAborts) {
 TEST_P(Counts, ExitBySystemCall) {
   write_main("REPEAT(100, work); syscall(SYS_exit_group, 0);", "#include <sys/syscall.h>");
   write_project();
+  if (refuses_for_lost_counts()) return;
   train();
   EXPECT_EQ(stored_count("work"), 100);
 }
@@ -121,6 +124,7 @@ TEST_P(Counts, ExitBySystemCall) {
 TEST_P(Counts, ContinuousCountersAreDroppedOnceNotNeeded) {
   write_main("REPEAT(100, work); if (argc > 1) raise(SIGKILL);");
   write_project(R"(command = ["sh", "-c", "{program} die; true"])");
+  if (refuses_for_lost_counts()) return;
   train();
   EXPECT_EQ(counting(), "continuous");
   write_project();

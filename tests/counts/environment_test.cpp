@@ -44,6 +44,7 @@ TEST_P(Counts, ClearedEnvironmentWithOverlappingConfigurations) {
 TEST_P(Counts, ClearedEnvironmentAndSigkill) {
   write_main("REPEAT(100, work); raise(SIGKILL);");
   write_project(R"(command = ["sh", "-c", "env -i {program}; true"])");
+  if (refuses_for_lost_counts()) return;
   train();
   EXPECT_EQ(stored_count("work"), 100);
 }
@@ -51,10 +52,10 @@ TEST_P(Counts, ClearedEnvironmentAndSigkill) {
 TEST_P(Counts, UsersProfileFileVariableChangesNothing) {
   write_main("REPEAT(100, work);");
   write_project(R"(command = ["{program}"]
-env = { LLVM_PROFILE_FILE = "elsewhere.profraw" })");
+env = { LLVM_PROFILE_FILE = "elsewhere", GCOV_PREFIX = "elsewhere", GCOV_PREFIX_STRIP = "1" })");
   train();
   EXPECT_EQ(stored_count("work"), 100);
-  EXPECT_FALSE(fs::exists(root / "elsewhere.profraw"));
+  EXPECT_FALSE(fs::exists(root / "elsewhere"));
 }
 
 TEST_P(Counts, FolderNameWithSpacesCommaAndPercent) {

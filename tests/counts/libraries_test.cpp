@@ -78,6 +78,7 @@ TEST_P(Counts, LinkedLibraryAtSigkill) {
   write_source("library.c", "COUNTED(part)");
   write_main("REPEAT(100, work); REPEAT(50, part); raise(SIGKILL);", "void part(void);");
   write_project(R"(command = ["sh", "-c", "{program}; true"])", build_library + link_to_library);
+  if (refuses_for_lost_counts()) return;
   train();
   EXPECT_EQ(stored_count("work"), 100);
   EXPECT_EQ(stored_count("part"), 50);
@@ -96,6 +97,7 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 )");
   write_project(R"(command = ["python3", "drive.py", "{program}"])",
                 "cc -O2 -fPIC -shared library.c -o tiny");
+  if (refuses_for_lost_counts()) return;  // Python's own _exit is not wrapped
   train();
   EXPECT_EQ(stored_count("part"), 51);
 }

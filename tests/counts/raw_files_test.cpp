@@ -1,12 +1,15 @@
 // Only what the workload's own run of this build wrote is merged.
 #include "counts/counts.hpp"
+#include "support/collections.hpp"
 
 namespace pgokit::test {
 namespace {
 
-// Runs the program, then a shell line.
+// Runs the program, then a shell line in which $raw is the one raw file that it wrote.
 std::string program_then(const std::string& line) {
-  return "command = ['sh', '-ec', '''{program}; " + line + " ''']";
+  return "command = ['sh', '-ec', '''{program}; "
+         "raw=$(find $PGOKIT_COUNTS -name '*.profraw' -o -name '*.gcda'); " +
+         line + " ''']";
 }
 
 TEST_P(Counts, ProbesAndGeneratorsContributeNothing) {
@@ -23,7 +26,7 @@ cc -O2 main.c common.o -o tiny)");
   EXPECT_EQ(stored_count("common"), 7);
   EXPECT_EQ(stored_count("generate"), 0);
   EXPECT_EQ(stored_count("probe"), 0);
-  EXPECT_EQ(must({"find", ".", "-name", "*.profraw"}).out, "");
+  EXPECT_EQ(shell("find . -name '*.profraw'; find .pgo/build src -name '*.gcda'").out, "");
 }
 
 TEST_P(Counts, SetupCheckAndTeardownContributeNothing) {
@@ -46,13 +49,13 @@ setup = ["env", "-i", "{program}"])");
 
 TEST_P(Counts, EmptyRawFileIsRefused) {
   write_main("REPEAT(100, work);");
-  write_project(program_then("truncate -s 0 $PGOKIT_COUNTS/counts-*"));
+  write_project(program_then("truncate -s 0 $raw"));
   EXPECT_THAT(expect_refusal("bad-profile").err, HasSubstr("empty"));
 }
 
 TEST_P(Counts, EmptyRawFileBesideAWholeOneIsRefused) {
   write_main("REPEAT(100, work);");
-  write_project(program_then("touch $PGOKIT_COUNTS/counts-0.profraw"));
+  write_project(program_then("touch $(dirname $raw)/counts-0"));
   expect_refusal("bad-profile");
 }
 
@@ -60,14 +63,14 @@ TEST_P(Counts, TruncatedRawFileIsRefused) {
   write_main("REPEAT(100, work);");
   for (const std::string size : {"4", "100", "-16"}) {
     SCOPED_TRACE(size);
-    write_project(program_then("truncate -s " + size + " $PGOKIT_COUNTS/counts-*"));
+    write_project(program_then("truncate -s " + size + " $raw"));
     expect_refusal("bad-profile");
   }
 }
 
 TEST_P(Counts, RemovedRawFileIsRefused) {
   write_main("REPEAT(100, work);");
-  write_project(program_then("rm $PGOKIT_COUNTS/counts-*"));
+  write_project(program_then("rm $raw"));
   expect_refusal("no-profile");
 }
 
@@ -76,7 +79,8 @@ TEST_P(Counts, ProgramThatOthersInstrumentedIsLeftOut) {
   must({GetParam(), "-fprofile-generate", "src/foreign.c", "-o", "foreign"});
   write_main("REPEAT(100, work);");
   write_project(program_then("./foreign"));
-  EXPECT_THAT(train().finding_codes(), testing::Contains("foreign-counts-ignored"));
+  // GCC's program writes beside its own object, where nothing is collected.
+  EXPECT_EQ(has(train().finding_codes(), "foreign-counts-ignored"), !is_gcc());
   EXPECT_EQ(stored_count("work"), 100);
   EXPECT_EQ(stored_count("foreign"), 0);
 }
@@ -92,8 +96,7 @@ TEST_P(Counts, AnotherProjectsInstrumentedBuildIsRefused) {
 
 TEST_P(Counts, FilesLeftByAFailedTrainingAreNotMerged) {
   write_main("REPEAT(100, work);");
-  write_project(
-      program_then("env -i {program}; cp $PGOKIT_COUNTS/counts-* default.profraw; false"));
+  write_project(program_then("env -i {program}; cp $raw default.profraw; false"));
   expect_refusal("workload-failed");
   write_project();
   train();

@@ -76,6 +76,7 @@ TEST_P(Counts, ServerThatForksForEachRequest) {
 TEST_P(Counts, ServerThatBecomesADaemon) {
   write_main(server_or_client, network);
   write_project(served("daemon"));
+  if (refuses_for_lost_counts()) return;  // the parent ends inside the C library
   train();
   EXPECT_EQ(stored_count("work"), 20);
 }
@@ -90,7 +91,8 @@ TEST_P(Counts, ReadyCommandContributesNothing) {
 TEST_P(Counts, ServerIsStartedForEachConfigurationAndTimedRun) {
   write_main(server_or_client, network);
   write_project(served("{way}") + "matrix = { way = ['plain', 'graceful'] }");
-  const Ran ran = must_pgo({"run", "--json", "--budget", "1ms"});
+  const Ran ran =
+      must_pgo({"run", "--json", "--variants", "release,instrumented,pgo", "--budget", "1ms"});
   EXPECT_EQ(stored_count("work"), 1040);
   EXPECT_EQ(ran.json().at("comparisons").size(), 4);
 }
