@@ -15,10 +15,6 @@ namespace {
 
 constexpr int most_rounds = 100'000;
 
-Seconds default_budget(Seconds one_round_of_all) {
-  return std::clamp(25 * one_round_of_all, Seconds(10), Seconds(300));
-}
-
 size_t count_comparisons(const std::vector<Contest>& contests) {
   size_t count = 0;
   for (const Contest& contest : contests) {
@@ -71,7 +67,9 @@ Measured measure(const Project& project, const std::vector<Contest>& contests, S
   };
 
   for (Trial& trial : trials) run_round(trial);
-  const Seconds budget = schedule.budget.value_or(default_budget(clock.elapsed()));
+  const Pace& pace = schedule.pace;
+  const Seconds budget =
+      schedule.budget.value_or(std::clamp(pace.rounds * clock.elapsed(), pace.least, pace.most));
   schedule.budget = budget;
   for (bool short_of_minimum = true; std::exchange(short_of_minimum, false);) {
     for (Trial& trial : trials) {

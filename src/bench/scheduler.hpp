@@ -6,8 +6,16 @@
 
 namespace pgokit::bench {
 
+// A budget that follows from how long the first round takes.
+struct Pace {
+  int rounds = 25;
+  Seconds least{10};
+  Seconds most{300};
+};
+
 struct Schedule {
-  std::optional<Seconds> budget;  // without one, it follows from how long a round takes
+  std::optional<Seconds> budget;
+  Pace pace;  // where there is no budget
   uint64_t seed = 0;
   Rules rules;  // `family` and `shared_core` are filled in here
 };

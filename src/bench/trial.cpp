@@ -17,6 +17,10 @@ constexpr int most_rounds_for_information = 10;
 constexpr int shared_rounds_per_solo_round = 8;
 constexpr int repetitions_of_a_slow_case = 3;
 
+bool runs_in_every_round(const Entrant* entrant) {
+  return entrant->contender || entrant->in_every_round;
+}
+
 }  // namespace
 
 Trial::Trial(const Contest& contest, const Rules& rules, executor::Runner& runner,
@@ -34,6 +38,7 @@ Trial::Trial(const Contest& contest, const Rules& rules, executor::Runner& runne
                   .cell = configuration.cell,
                   .weight = workload.weight,
                   .sweep = workload.sweep};
+  if (contest.known_to_share) measurement_.method = Method::shared_cpu;
   if (workload.overlap && !may_share_) {
     measurement_.why_not_shared =
         workload.server ? "it has a server" : "an output is outside {scratch}";
@@ -51,6 +56,7 @@ std::vector<const Series*> Trial::contenders() const {
 }
 
 Mode Trial::next_mode() const {
+  if (contest_.known_to_share) return Mode::shared;
   // Only a harness's first round can tell that a case is so slow that it needs repeating.
   const bool may_be_cold = contest_.configuration.harness == Harness::google_benchmark;
   if (rounds_ < std::max(rules_.warmup, may_be_cold ? 1 : 0)) return Mode::cold;
@@ -69,7 +75,7 @@ void Trial::run_round() {
   const Mode mode = next_mode();
   std::vector<size_t> order;
   for (size_t index = 0; index < contest_.entrants.size(); ++index) {
-    if (contest_.entrants[index]->contender ||
+    if (runs_in_every_round(contest_.entrants[index]) ||
         (mode != Mode::shared && solo_rounds_ < most_rounds_for_information)) {
       order.push_back(index);
     }
@@ -161,10 +167,12 @@ void Trial::verify_output(size_t entrant, const executor::Execution& execution) 
 }
 
 void Trial::choose_method() {
+  if (contest_.known_to_share) return;
   measurement_.method = all_self_timed_ ? Method::self_timed : Method::solo_wall;
   const std::vector<const Series*> series = contenders();
   // Variants that are timed for information need their rounds before sharing begins.
-  const int solo_rounds_first = series.size() < contest_.entrants.size() ? fewest_rounds : 2;
+  const int solo_rounds_first =
+      std::ranges::all_of(contest_.entrants, runs_in_every_round) ? 2 : fewest_rounds;
   if (!may_share_ || series.size() < 2 || solo_rounds_ < solo_rounds_first) return;
 
   for (size_t index = 1; index < series.size(); ++index) {

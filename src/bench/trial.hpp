@@ -11,13 +11,15 @@ namespace pgokit::bench {
 
 struct Entrant {
   executor::Subject subject;
-  // Otherwise it is timed for information only: in a few solo rounds, and with no say in the end.
+  // Otherwise it is timed for information only, and has no say in when measuring ends.
   bool contender = true;
+  bool in_every_round = false;  // otherwise such an entrant runs in a few solo rounds
 };
 
 struct Contest {
   Configuration configuration;
   std::vector<const Entrant*> entrants;  // the baseline first
+  bool known_to_share = false;           // from earlier solo runs, so that none are needed
 };
 
 struct Rules {

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "builder/finishing.hpp"
 #include "builder/wrapper_scripts.hpp"
+#include "model/json.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -18,6 +20,14 @@ constexpr const char* source_field = "the source";
 std::string version_of(const fs::path& program) {
   return fmt::format("{} {}", program.string(),
                      fs::last_write_time(program).time_since_epoch().count());
+}
+
+// Without the profile's folder, so that a build survives the profile's move into the store.
+std::string flags_text(const BuildRequest& request) {
+  const std::string text = json_text(request.plan.flags);
+  return request.recipe.profile
+             ? replace_all(text, request.recipe.profile->file.parent_path().string(), "")
+             : text;
 }
 
 std::string build_environment() {
@@ -39,6 +49,7 @@ VariantBuild::VariantBuild(const Project& project, BuildRequest request)
   Environment env = wrapper_environment(request_.wrapper_folder, compilers);
   env["PGOKIT_BUILD"] = "1";               // tells the CMake module to leave the flags to us
   env.merge(toolchain::discard_counts());  // of generators that the build runs
+  env.insert(request_.plan.flags.env.begin(), request_.plan.flags.env.end());
   env["MAKEFLAGS"] = fmt::format("-j{}", request_.jobs);
   builder_ = make_builder({project, settings, request_.folder, env, request_.log, request_.jobs,
                            compilers.rust ? compilers.rust->host : ""});
@@ -51,9 +62,7 @@ VariantBuild::VariantBuild(const Project& project, BuildRequest request)
                                        builder_->settings_state()},
             {"the project's place", shell_line({project.source, request_.folder})},
             {"the flags in the environment", build_environment()},
-            {"the variant's flags", shell_line(request_.plan.flags.compile) +
-                                        shell_line(request_.plan.flags.link) +
-                                        shell_line(request_.plan.flags.rust)},
+            {"the variant's flags", flags_text(request_)},
             {"the profile", recipe.profile ? digest_of_path(recipe.profile->file) : ""},
             {"pgokit",
              version_of(installed_file("pgokit-cc")) + digest_of_path(installed_file("counts.c"))},
@@ -78,7 +87,9 @@ void VariantBuild::start_afresh() const {
   make_empty_directory(request_.folder);
   install_wrappers(request_.wrapper_folder, request_.compilers);
   builder_->configure();
+}
 
+void VariantBuild::publish_plan() const {
   WrapperPlan plan = request_.plan;
   plan.only_below = builder_->shipped_folder();
   for (std::string& word : plan.flags.compile) {
@@ -110,7 +121,10 @@ Built VariantBuild::run() const {
   const bool tracks_changes = stamp_.at(source_field).empty();
   const fs::path stamp_file = request_.wrapper_folder / "stamp.json";
   fs::create_directories(request_.log.parent_path());
+  const Stopwatch clock;
   if (why_afresh()) start_afresh();
+  Finishing(request_.folder, request_.wrapper_folder).undo();
+  publish_plan();
   // Only such a build system can pick up after a build that was cut short.
   if (tracks_changes) {
     write_atomically(stamp_file, json_text(stamp_));
@@ -120,7 +134,13 @@ Built VariantBuild::run() const {
   builder_->compile();
   if (!tracks_changes) write_atomically(stamp_file, json_text(stamp_));
 
-  Built built{request_.folder, {}, read_records(request_.wrapper_folder, tracks_changes)};
+  const fs::path time_file = request_.wrapper_folder / "seconds";
+  if (!fs::exists(time_file)) write_file(time_file, fmt::format("{}", clock.elapsed().count()));
+
+  Built built{request_.folder,
+              {},
+              read_records(request_.wrapper_folder, tracks_changes),
+              Seconds(parse_number(read_file(time_file)).value_or(0))};
   if (!request_.settings.program.empty()) {
     built.program = builder_->program().lexically_normal();
     check_program(built.program);

@@ -27,6 +27,7 @@ struct Built {
   fs::path folder;
   fs::path program;  // empty where the project names none
   CompileRecords records;
+  Seconds time{};  // of the last build from scratch
 };
 
 class VariantBuild {
@@ -40,6 +41,7 @@ class VariantBuild {
 
  private:
   void start_afresh() const;
+  void publish_plan() const;
   void check_program(const fs::path& program) const;
 
   BuildRequest request_;

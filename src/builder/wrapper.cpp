@@ -8,6 +8,7 @@
 #include <future>
 
 #include "builder/compiler_call.hpp"
+#include "builder/finishing.hpp"
 #include "builder/wrapper_plan.hpp"
 #include "process/spawn.hpp"
 #include "support/collections.hpp"
@@ -57,9 +58,9 @@ class Collector {
   Descriptor writer_;  // last, so that it closes first and lets the reader end
 };
 
-// Runs a compile, and records which functions it applied counts to.
-int compile(const fs::path& folder, process::Invocation invocation, const std::string& name,
-            const fs::path& object) {
+// Runs a compile or link, and records which functions it applied counts to.
+int run_recorded(const fs::path& folder, process::Invocation invocation, const std::string& name,
+                 CallRecord record) {
   const Descriptor errors(::memfd_create("errors", MFD_CLOEXEC));
   Collector dump;
   for (std::string& word : invocation.command) {
@@ -69,7 +70,8 @@ int compile(const fs::path& folder, process::Invocation invocation, const std::s
   const toolchain::Evidence evidence =
       toolchain::read_evidence(read_file(path_of(errors)), dump.finish());
   write_all(Descriptor(::dup(STDERR_FILENO)), evidence.diagnostics, "stderr");
-  if (status == 0) write_record(folder, name, object, evidence.applied);
+  record.applied = evidence.applied;
+  if (status == 0) write_record(folder, name, record);
   return status;
 }
 
@@ -84,6 +86,23 @@ void make_output_relative(Command& arguments, const fs::path& object, const fs::
   const auto option = std::ranges::find(arguments, "-o");
   if (option != arguments.end() && option + 1 != arguments.end())
     option[1] = object.lexically_relative(fs::current_path());
+}
+
+std::string level_of(const Command& arguments) {
+  const auto last = std::find_if(arguments.rbegin(), arguments.rend(),
+                                 [](const std::string& word) { return word.starts_with("-O"); });
+  return last == arguments.rend() ? "0" : last->substr(2);
+}
+
+// Whether a link that asks for LTO has code to do it on.
+bool links_bitcode(const CompilerCall& call, const Command& arguments, const Command& link_flags) {
+  if (std::ranges::none_of(link_flags,
+                           [](const std::string& word) { return word.starts_with("-flto"); }))
+    return false;
+  return call.compiles || std::ranges::any_of(arguments, [](const std::string& word) {
+           return word.starts_with('@') ||
+                  ((word.ends_with(".o") || word.ends_with(".a")) && has_bitcode(word));
+         });
 }
 
 std::string value_after(const Command& words, const std::string& option) {
@@ -101,6 +120,8 @@ int wrap_c_compiler(const fs::path& folder, const Command& compiler, Command arg
   auto plan = call.is_probe ? std::nullopt : read_plan(folder);
   if (plan && !plan->only_below.empty() && !is_inside(object, plan->only_below)) plan.reset();
 
+  CallRecord record{.output = object, .compiles = call.compiles};
+  if (call.compiles) record.level = level_of(arguments);
   Command added;
   if (plan && call.compiles) {
     append(added, plan->flags.compile);
@@ -110,11 +131,14 @@ int wrap_c_compiler(const fs::path& folder, const Command& compiler, Command arg
   if (plan && call.links && !plan->flags.link.empty()) {
     if (call.compiles) append(added, {"-x", "none"});
     append(added, plan->flags.link);
+    append(added, plan->evidence_flags.link);
+    record.linked_bitcode = links_bitcode(call, arguments, plan->flags.link);
   }
   arguments.insert(std::ranges::find(arguments, "--"), added.begin(), added.end());
   arguments.insert(arguments.begin(), compiler.begin(), compiler.end());
-  return plan && call.compiles ? compile(folder, {arguments}, name, object)
-                               : run_compiler(folder, {arguments});
+  return plan && (call.compiles || record.linked_bitcode)
+             ? run_recorded(folder, {arguments}, name, record)
+             : run_compiler(folder, {arguments});
 }
 
 int wrap_rustc(const fs::path& folder, Command command) {
@@ -127,6 +151,9 @@ int wrap_rustc(const fs::path& folder, Command command) {
   const bool is_shipped =
       plan && crate == environment_value("CARGO_CRATE_NAME") && is_inside(output, plan->only_below);
   const std::string name = shell_line(command);
+  const CallRecord record{.output = output,
+                          .compiles = true,
+                          .linked_bitcode = has(command, "lto=thin") || has(command, "lto=fat")};
   invocation.command = std::move(command);
   if (!is_shipped) return run_compiler(folder, invocation);
 
@@ -140,11 +167,11 @@ int wrap_rustc(const fs::path& folder, Command command) {
     const Descriptor jobs = open_file(no_jobs, O_RDWR);
     fs::remove(no_jobs);
     invocation.env["CARGO_MAKEFLAGS"] = "--jobserver-auth=fifo:" + path_of(jobs);
-    return compile(folder, invocation, name, output);
+    return run_recorded(folder, invocation, name, record);
   }
   // The jobserver's descriptors do not reach the child.
   invocation.env["CARGO_MAKEFLAGS"] = "";
-  return compile(folder, invocation, name, output);
+  return run_recorded(folder, invocation, name, record);
 }
 
 }  // namespace pgokit::builder

@@ -7,6 +7,8 @@ namespace pgokit::builder {
 
 PGOKIT_JSON(WrapperPlan, flags, evidence_flags, only_below, relative_to)
 
+PGOKIT_JSON(CallRecord, output, compiles, linked_bitcode, level, applied)
+
 namespace {
 
 // MessagePack, because paths need not be UTF-8.
@@ -27,20 +29,20 @@ std::optional<WrapperPlan> read_plan(const fs::path& folder) {
   return Json::from_msgpack(read_file(folder / "plan")).get<WrapperPlan>();
 }
 
-void write_record(const fs::path& folder, const std::string& name, const fs::path& object,
-                  const std::vector<uint64_t>& applied) {
+void write_record(const fs::path& folder, const std::string& name, const CallRecord& record) {
   fs::create_directories(folder / "records");
-  write_value(folder / "records" / Digest().add("name", name).hex(),
-              {{"object", object}, {"applied", applied}});
+  write_value(folder / "records" / Digest().add("name", name).hex(), record);
 }
 
 CompileRecords read_records(const fs::path& folder, bool only_existing) {
   CompileRecords records;
   for (const fs::path& file : files_below(folder / "records")) {
-    const Json record = Json::from_msgpack(read_file(file));
-    if (only_existing && !fs::exists(record.at("object").get<std::string>())) continue;
-    ++records.compiles;
-    for (const uint64_t key : record.at("applied")) records.applied.insert(key);
+    const auto record = Json::from_msgpack(read_file(file)).get<CallRecord>();
+    if (only_existing && !fs::exists(record.output)) continue;
+    records.compiles += record.compiles ? 1 : 0;
+    records.linked_bitcode |= record.linked_bitcode;
+    if (!record.level.empty()) records.levels.insert(record.level);
+    records.applied.insert(record.applied.begin(), record.applied.end());
   }
   return records;
 }

@@ -1,6 +1,7 @@
 // The files through which pgo and pgokit-cc talk, in a variant's wrapper folder.
 #pragma once
 
+#include <set>
 #include <unordered_set>
 
 #include "model/recipe.hpp"
@@ -18,13 +19,23 @@ struct WrapperPlan {
 void write_plan(const fs::path& folder, const WrapperPlan& plan);
 std::optional<WrapperPlan> read_plan(const fs::path& folder);
 
-// A later compile with the same `name` replaces the record.
-void write_record(const fs::path& folder, const std::string& name, const fs::path& object,
-                  const std::vector<uint64_t>& applied);
+// What the wrapper saw of one compile or link.
+struct CallRecord {
+  fs::path output;
+  bool compiles = false;
+  bool linked_bitcode = false;
+  std::string level;  // its -O option
+  std::vector<uint64_t> applied;
+};
+
+// A later call with the same `name` replaces the record.
+void write_record(const fs::path& folder, const std::string& name, const CallRecord& record);
 
 // What the wrapper saw of the builds since the folder was made.
 struct CompileRecords {
   size_t compiles = 0;
+  bool linked_bitcode = false;
+  std::set<std::string> levels;
   std::unordered_set<uint64_t> applied;  // function keys
 };
 

@@ -142,8 +142,12 @@ class Parser {
 
   void add_loop_commands() {
     command("init", "Build the project to find its programs, and write a pgo.toml", {"pgo init"});
-    add_timing_options(command("run", "Train, build, compare and report",
-                               {"pgo run", "pgo run --budget 2m --gate --json"}));
+    CLI::App& run = command("run", "Train, search for the fastest recipe, compare and report",
+                            {"pgo run", "pgo run --variants release,instrumented,pgo   # no search",
+                             "pgo run --budget 2m --gate --json"});
+    add_timing_options(run);
+    add_duration(run, "--search-budget", options_.search_budget,
+                 "For the search's builds and races (default 200s or more)");
     command("train", "Build the instrumented variant, run the workloads, store the profile",
             {"pgo-train", "pgo-train --only 'encode/*model=bpe*'"});
     add_threshold(command("build", "Build from the stored profile, and verify that it was applied",

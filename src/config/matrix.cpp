@@ -96,6 +96,11 @@ std::vector<Configuration> configurations_of(const Project& project, Phase phase
   return all;
 }
 
+std::vector<Configuration> every_training_configuration(Workload workload) {
+  workload.cover = Cover::full;
+  return configurations_of(std::make_shared<Workload>(std::move(workload)), Phase::train);
+}
+
 std::vector<Configuration> select(std::vector<Configuration> configurations,
                                   const std::vector<std::string>& globs) {
   if (globs.empty()) return configurations;

@@ -20,6 +20,9 @@ std::vector<Configuration> configurations_of(const std::shared_ptr<const Workloa
                                              Phase phase);
 std::vector<Configuration> configurations_of(const Project& project, Phase phase);
 
+// Also those that a pairwise cover leaves out.
+std::vector<Configuration> every_training_configuration(Workload workload);
+
 std::string configuration_name(const std::string& workload, const Values& cell);
 
 // Those whose name or workload matches one of `globs`; all, if there is no glob.

@@ -83,15 +83,21 @@ BuildSettings read_build(const TableReader& table, const fs::path& source) {
 
 VariantSettings read_variant(const TableReader& variants, const std::string& name,
                              const Project& project) {
-  if (has(built_in_variants, name) || !is_placeholder_name(replace_all(name, ".", "_"))) {
+  if (name == instrumented_variant || built_in_candidate(name) != nullptr ||
+      !is_placeholder_name(replace_all(name, ".", "_"))) {
     throw variants.mistake_at(name, fmt::format("'{}' cannot name a variant", name),
                               "Use letters, digits, _, . and -, and no built-in variant's name.");
   }
   const TableReader table = *variants.table(name);
-  table.allow({"args", "flags", "cc", "cxx", "prebuilt"});
-  VariantSettings variant{
-      name, read_build_arguments(table), table.texts("flags"), table.text("cc"), table.text("cxx"),
-      {}};
+  table.allow({"args", "flags", "cc", "cxx", "prebuilt", "link_flags", "optimize"});
+  VariantSettings variant{name,
+                          read_build_arguments(table),
+                          table.texts("flags"),
+                          table.text("cc"),
+                          table.text("cxx"),
+                          {},
+                          table.texts("link_flags"),
+                          table.flag("optimize", false)};
   if (table.has("prebuilt")) {
     if (table.keys().size() > 1) {
       throw table.mistake_at("prebuilt", "a prebuilt variant is not built, so takes no other key",
@@ -113,6 +119,10 @@ void read_tuning(const TableReader& top, Project& project) {
     train.normalize = table->flag("normalize", train.normalize);
     train.protect_untrained = table->flag("protect_untrained", train.protect_untrained);
     train.min_freshness = table->number("min_freshness", train.min_freshness, 0, 1);
+  }
+  if (const auto table = top.table("search")) {
+    table->allow({"enabled", "budget"});
+    project.search = {table->flag("enabled", true), table->duration("budget")};
   }
   if (const auto table = top.table("bench")) {
     table->allow({"budget", "min_effect", "warmup"});
@@ -177,7 +187,8 @@ Project load_project(const fs::path& file) {
   const std::string document = read_file(file);
   const toml::table parsed = parse(document, file);
   const TableReader top(parsed, "the top level", document);
-  top.allow({"name", "source", "profiles", "build", "train", "bench", "workload", "variant"});
+  top.allow(
+      {"name", "source", "profiles", "build", "train", "bench", "search", "workload", "variant"});
 
   Project project;
   project.root = fs::canonical(fs::absolute(file).parent_path());

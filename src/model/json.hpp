@@ -23,24 +23,28 @@ NLOHMANN_JSON_SERIALIZE_ENUM(RunKind, {{RunKind::project, "project"},
                                        {RunKind::imported, "imported"}})
 
 PGOKIT_JSON(Finding, code, message)
-PGOKIT_JSON(Flags, compile, link, rust)
+PGOKIT_JSON(Flags, compile, link, rust, env)
 PGOKIT_JSON(CompilerId, family, version)
 PGOKIT_JSON(FunctionShare, name, share)
 PGOKIT_JSON(WorkIdentity, command, work, inputs)
 PGOKIT_JSON(Contribution, name, weight, count, multiplier, share, identity, hot_functions)
 PGOKIT_JSON(StoredProfile, file, digest, counting, normalized, protect_untrained)
+PGOKIT_JSON(Candidate, steps, weights)
+PGOKIT_JSON(TrainedVariant, candidate, compiler, counting, profile, bolt_profile)
+PGOKIT_JSON(Attempt, candidate, against, training_speedup)
 PGOKIT_JSON(BuildRecord, system, args, targets)
-PGOKIT_JSON(Manifest, format, project, compiler, build, profile, configurations, chosen, flags)
+PGOKIT_JSON(Manifest, format, project, compiler, build, profile, configurations, chosen, variants,
+            flags)
 PGOKIT_JSON(Freshness, share, lost)
 PGOKIT_JSON(Coverage, untrained_share, functions)
 PGOKIT_JSON(Metric, name, value, unit, better, is_phase)
-PGOKIT_JSON(VariantRecord, name, program, bytes, freshness, contender)
+PGOKIT_JSON(VariantRecord, name, program, bytes, freshness, steps, build_time, is_own, contender)
 PGOKIT_JSON(Machine, cpu, cores, system, governor, load)
 
 // Without their samples and measurements, which have tables of their own.
 PGOKIT_JSON(Measurement, configuration, workload, cell, weight, held_out, method, why_not_shared,
             stopped_early, items, item_unit, sweep, coverage)
 PGOKIT_JSON(Run, kind, project, started, command, seed, min_effect, machine, compiler, commit,
-            profile, trained_configurations, chosen, variants, findings)
+            profile, trained_configurations, chosen, variants, attempts, findings)
 
 }  // namespace pgokit

@@ -40,6 +40,15 @@ struct StoredProfile {
   bool protect_untrained = true;
 };
 
+// A variant's recipe, and the names of the profiles that it needs.
+struct TrainedVariant {
+  Candidate candidate;
+  CompilerId compiler;
+  Counting counting = Counting::plain;
+  std::string profile;
+  std::string bolt_profile;
+};
+
 struct BuildRecord {
   std::string system;
   std::vector<std::string> args;
@@ -54,6 +63,7 @@ struct Manifest {
   StoredProfile profile;
   std::vector<Contribution> configurations;
   std::string chosen;
+  std::map<std::string, TrainedVariant> variants;
   Flags flags;  // of the chosen variant, with {profiles} for the manifest's folder
 };
 

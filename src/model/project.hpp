@@ -90,6 +90,8 @@ struct VariantSettings {
   std::string cc;
   std::string cxx;
   fs::path prebuilt;
+  std::vector<std::string> link_flags;
+  bool optimize = false;  // with the chosen recipe, and a profile of its own
 };
 
 struct TrainSettings {
@@ -104,6 +106,11 @@ struct BenchSettings {
   int warmup = 1;
 };
 
+struct SearchSettings {
+  bool enabled = true;
+  std::optional<Seconds> budget;
+};
+
 struct Project {
   std::string name;
   fs::path file;
@@ -113,6 +120,7 @@ struct Project {
   BuildSettings build;
   TrainSettings train;
   BenchSettings bench;
+  SearchSettings search;
   std::vector<std::shared_ptr<const Workload>> workloads;
   std::vector<VariantSettings> variants;
 };

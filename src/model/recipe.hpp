@@ -1,22 +1,17 @@
 // What a variant is, in terms that hold for every toolchain and build system.
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "model/candidate.hpp"
+#include "support/shell.hpp"
 
 namespace pgokit {
 
 namespace fs = std::filesystem;
-
-inline constexpr const char* release_variant = "release";
-inline constexpr const char* instrumented_variant = "instrumented";
-inline constexpr const char* pgo_variant = "pgo";
-inline constexpr std::array<std::string_view, 3> built_in_variants = {
-    release_variant, instrumented_variant, pgo_variant};
 
 // How an instrumented program keeps its counts, cheapest first. Training moves to the next one
 // when it sees that the last lost counts.
@@ -33,15 +28,26 @@ struct ProfileUse {
 };
 
 struct Recipe {
-  std::optional<Counting> instrument;
+  std::optional<Counting> instrument;  // with a profile as well: after inlining
   std::optional<ProfileUse> profile;
-  std::vector<std::string> user_flags;
+  std::vector<std::string> steps;
+  fs::path bolt_profile;
+  std::string owner;      // the user's variant whose settings apply, if any
+  bool is_trial = false;  // only timed, so its static libraries need not be fit to ship
 };
 
 struct Flags {
   std::vector<std::string> compile;  // C and C++; {build} stands for the build folder
   std::vector<std::string> link;
   std::vector<std::string> rust;
+  Environment env;  // of the build
+
+  void add(const Flags& more) {
+    append(compile, more.compile);
+    append(link, more.link);
+    append(rust, more.rust);
+    env.insert(more.env.begin(), more.env.end());
+  }
 };
 
 struct CompilerId {

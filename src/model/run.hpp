@@ -69,6 +69,9 @@ struct VariantRecord {
   std::string program;
   int64_t bytes = 0;
   std::optional<Freshness> freshness;
+  std::vector<std::string> steps;
+  Seconds build_time{};   // from scratch, without training
+  bool is_own = false;    // defined in pgo.toml
   bool contender = true;  // false for a variant that is timed for information only
 };
 
@@ -78,6 +81,13 @@ struct Machine {
   std::string system;
   std::string governor;
   double load = 0;
+};
+
+// One result of the search. It is from training inputs, and picked among many, so proves nothing.
+struct Attempt {
+  std::string candidate;
+  std::string against;
+  double training_speedup = 1;
 };
 
 enum class RunKind { project, commands, imported };
@@ -97,6 +107,7 @@ struct Run {
   size_t trained_configurations = 0;
   std::string chosen;                   // empty: whichever contender is fastest
   std::vector<VariantRecord> variants;  // the baseline first
+  std::vector<Attempt> attempts;
   std::vector<Measurement> measurements;
   Findings findings;
 };

@@ -1,9 +1,10 @@
 #include "pipeline/benchmarking.hpp"
 
+#include "pipeline/recipes.hpp"
+#include "pipeline/searching.hpp"
 #include "pipeline/timing.hpp"
 #include "pipeline/training.hpp"
 #include "store/run_database.hpp"
-#include "support/collections.hpp"
 #include "train/identity.hpp"
 
 namespace pgokit::pipeline {
@@ -24,6 +25,85 @@ Findings unverified_outputs(const std::vector<Configuration>& configurations) {
            "status."}};
 }
 
+// The chosen variant, after the simpler ones that show what each of its steps gives.
+std::vector<std::string> steps_towards_choice(const Session& session) {
+  std::vector<std::string> names = {pgo_variant};
+  const auto manifest = session.profiles.find_manifest();
+  if (!manifest) return names;
+  const Candidate chosen = candidate_of(session, manifest->chosen).value_or(Candidate());
+  if (chosen.has_lto()) names.emplace_back("lto");
+  if (chosen.has_lto() &&
+      reshaping_steps(session.toolchain(), *built_in_candidate("pgo-lto")).empty())
+    names.emplace_back("pgo-lto");
+  names.push_back(manifest->chosen);
+  return names;
+}
+
+// Builds the variants into the run, and gives their entrants.
+std::vector<bench::Entrant> enter_variants(const Session& session, std::vector<Variant>& variants,
+                                           Run& run) {
+  const auto manifest = session.profiles.find_manifest();
+  const auto names = variants_to_time(session, manifest.has_value());
+  // A missing or unusable profile is reported before anything is built.
+  auto recipes =
+      map_to_vector(names, [&](const std::string& name) { return recipe_of(session, name); });
+  const std::string chosen = manifest ? manifest->chosen : "";
+  if (has(names, chosen) && (chosen != release_variant || session.options.variants.empty()))
+    run.chosen = chosen;
+
+  std::vector<bench::Entrant> entrants;
+  for (size_t index = 0; index < names.size(); ++index) {
+    const std::string& name = names[index];
+    Recipe& recipe = recipes[index];
+    const bool is_a_step = session.options.variants.empty() && chosen != release_variant &&
+                           name != chosen && recipe.owner.empty() && !recipe.steps.empty();
+    recipe.is_trial = is_a_step;
+    const Variant& variant = variants.emplace_back(build_variant(session, name, recipe));
+    VariantRecord& record = run.variants.emplace_back(variant.record);
+    record.contender = !is_a_step && (name != instrumented_variant || names.size() == 2);
+    entrants.push_back({variant.subject(), record.contender, is_a_step});
+    if (!is_prebuilt(session.project, name)) run.compiler = session.compilers().id.text();
+  }
+  return entrants;
+}
+
+void time_variants(const Session& session, const Options& options, Run& run) {
+  require_workloads(session, Phase::eval);
+  std::vector<Variant> variants;
+  std::vector<bench::Entrant> entrants = enter_variants(session, variants, run);
+  const auto configurations = configurations_for(session, Phase::eval, variants.front());
+  append(run.findings, build_findings(session, variants));
+  append(run.findings, unverified_outputs(configurations));
+
+  time_contests(session.project, options, entrants, all_against_all(configurations, entrants),
+                session.progress, run);
+
+  const bool uses_profile = std::ranges::any_of(
+      run.variants, [](const auto& each) { return each.freshness.has_value(); });
+  const Manifest manifest = uses_profile ? session.profiles.load() : Manifest();
+  run.profile = manifest.profile.file;
+  run.trained_configurations = manifest.configurations.size();
+  std::vector<std::optional<Coverage>> coverage(configurations.size());
+  const Variant* instrumented =
+      find_by(variants, [](const Variant& each) { return each.record.name; }, instrumented_variant);
+  if (uses_profile && instrumented != nullptr)
+    coverage = measure_coverage(session, *instrumented, configurations);
+  train::TrainedWork trained(session.project, manifest.configurations);
+  for (size_t index = 0; index < configurations.size(); ++index) {
+    run.measurements[index].held_out = trained.is_held_out(configurations[index]);
+    run.measurements[index].coverage = coverage[index];
+  }
+  store::save_run(session.workspace.database(), run);
+}
+
+bool needs_training(const Session& session) {
+  return std::ranges::any_of(variants_to_time(session, true), [&](const std::string& name) {
+    const auto* own = find_by(session.project.variants, &VariantSettings::name, name);
+    if (own != nullptr) return own->optimize;
+    return candidate_of(session, name).value_or(Candidate()).has(step::profile);
+  });
+}
+
 }  // namespace
 
 std::vector<std::string> variants_to_time(const Session& session, bool has_profile) {
@@ -32,8 +112,10 @@ std::vector<std::string> variants_to_time(const Session& session, bool has_profi
   if (wanted.empty()) {
     if (!project.build.system.empty()) {
       wanted = {release_variant};
-      if (has_profile || project.variants.empty())
-        append(wanted, {instrumented_variant, pgo_variant});
+      if (has_profile || project.variants.empty()) {
+        wanted.emplace_back(instrumented_variant);
+        append(wanted, steps_towards_choice(session));
+      }
     }
     append(wanted, map_to_vector(project.variants, &VariantSettings::name));
   }
@@ -48,59 +130,37 @@ std::vector<std::string> variants_to_time(const Session& session, bool has_profi
   return names;
 }
 
-Run benchmark(const Session& session, const Findings& earlier_findings) {
-  const Project& project = session.project;
-  require_workloads(session, Phase::eval);
-  const auto names = variants_to_time(session, session.profiles.find_manifest().has_value());
-  // A missing or unusable profile is reported before anything is built.
-  for (const std::string& name : names) recipe_of(session, name);
+bool searches(const Session& session) {
+  return session.options.variants.empty() && session.project.search.enabled &&
+         !session.project.build.system.empty();
+}
 
-  Run run = begin_run(project, session.options, RunKind::project);
-  const auto variants =
-      map_to_vector(names, [&](const auto& name) { return build_variant(session, name); });
-  std::vector<bench::Entrant> entrants;
-  const Variant* instrumented = nullptr;
-  for (const Variant& variant : variants) {
-    VariantRecord& record = run.variants.emplace_back(variant.record);
-    if (record.name == instrumented_variant) instrumented = &variant;
-    record.contender = record.name != instrumented_variant || variants.size() == 2;
-    entrants.push_back({variant.subject(), record.contender});
-    if (!is_prebuilt(project, record.name)) run.compiler = session.compilers().id.text();
-  }
-  const auto configurations = configurations_for(session, Phase::eval, variants.front());
-  run.findings = earlier_findings;
-  append(run.findings, freshness_findings(run.variants));
-  append(run.findings, unverified_outputs(configurations));
-
-  time_contests(project, session.options, entrants, all_against_all(configurations, entrants),
-                session.progress, run);
-
-  const bool uses_profile = std::ranges::any_of(
-      run.variants, [](const auto& each) { return each.freshness.has_value(); });
-  const Manifest manifest = uses_profile ? session.profiles.load() : Manifest();
-  run.chosen = manifest.chosen;
-  run.profile = manifest.profile.file;
-  run.trained_configurations = manifest.configurations.size();
-  train::TrainedWork trained(project, manifest.configurations);
-  std::vector<std::optional<Coverage>> coverage(configurations.size());
-  if (uses_profile && instrumented != nullptr)
-    coverage = measure_coverage(session, *instrumented, configurations);
-  for (size_t index = 0; index < configurations.size(); ++index) {
-    run.measurements[index].held_out = trained.is_held_out(configurations[index]);
-    run.measurements[index].coverage = coverage[index];
-  }
-  store::save_run(session.workspace.database(), run);
+Run benchmark(const Session& session) {
+  Run run = begin_run(session.project, session.options, RunKind::project);
+  time_variants(session, session.options, run);
   return run;
 }
 
 Run run_loop(const Session& session) {
   require_workloads(session, Phase::eval);
-  Findings findings;
-  if (has(variants_to_time(session, true), pgo_variant)) findings = train(session).findings;
-  // Advice on how to train is no part of the evidence.
-  std::erase_if(findings,
-                [](const Finding& finding) { return finding.code == "smaller-training-set"; });
-  return benchmark(session, findings);
+  Run run = begin_run(session.project, session.options, RunKind::project);
+  Options options = session.options;
+  if (needs_training(session)) {
+    Candidate chosen = standing_choice(session);
+    Forge forge(session);
+    if (searches(session)) {
+      // The races and the final benchmark each get half of the measuring time.
+      options.budget = schedule_of(session.project, options).budget;
+      if (options.budget) *options.budget /= 2;
+      search::SearchResult found = search_variants(session, forge, options.budget);
+      chosen = found.winner;
+      run.attempts = std::move(found.attempts);
+      run.findings = std::move(found.findings);
+    }
+    append(run.findings, store_profiles(session, forge, chosen).findings);
+  }
+  time_variants(session, options, run);
+  return run;
 }
 
 }  // namespace pgokit::pipeline

@@ -1,6 +1,7 @@
-// From a variant's name to a verified build.
+// From a recipe to a build in which each of its steps is verified to have taken effect.
 #pragma once
 
+#include "builder/finishing.hpp"
 #include "builder/variant_build.hpp"
 #include "executor/subject.hpp"
 #include "model/results.hpp"
@@ -12,6 +13,7 @@ struct Variant {
   VariantRecord record;
   fs::path folder;
   std::vector<fs::path> libraries;
+  std::set<std::string> levels;  // the project's own -O options
 
   executor::Subject subject() const {
     return {
@@ -19,19 +21,19 @@ struct Variant {
   }
 };
 
-// Throws if the variant needs the stored profile, and that is missing or from another compiler.
-Recipe recipe_of(const Session& session, const std::string& name);
 builder::VariantBuild plan_build(const Session& session, const std::string& name,
                                  const Recipe& recipe);
+builder::Finishing finishing_of(const Session& session, const Variant& variant);
 
 // Measures how much of a profile was applied, but accepts any share.
 Variant build_recipe(const Session& session, const std::string& name, const Recipe& recipe);
+void require_fresh(const Session& session, const Variant& variant);
 
-// Throws unless enough of the profile was applied.
-Variant build_variant(const Session& session, const std::string& name);
+// Both of those, unless the variant is prebuilt. Without a recipe, it takes the stored one.
+Variant build_variant(const Session& session, const std::string& name,
+                      const std::optional<Recipe>& recipe = {});
 
-// Says so where only a part of a profile was applied.
-Findings freshness_findings(const std::vector<VariantRecord>& variants);
+Findings build_findings(const Session& session, const std::vector<Variant>& variants);
 
 // `pgo build` and `pgo check`.
 BuildResult build(const Session& session);

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "config/matrix.hpp"
+#include "pipeline/collecting.hpp"
 #include "pipeline/timing.hpp"
-#include "pipeline/training.hpp"
 #include "support/collections.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

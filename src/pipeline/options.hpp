@@ -14,6 +14,7 @@ struct Options {
   std::vector<std::string> variants;
   std::vector<std::string> only;
   std::optional<Seconds> budget;
+  std::optional<Seconds> search_budget;
   std::optional<int> warmup;
   std::optional<double> min_effect;
   std::optional<double> threshold;

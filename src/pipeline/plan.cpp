@@ -5,6 +5,7 @@
 #include "config/matrix.hpp"
 #include "pipeline/benchmarking.hpp"
 #include "pipeline/building.hpp"
+#include "pipeline/recipes.hpp"
 #include "support/collections.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -67,6 +68,8 @@ Plan plan(const Session& session) {
                   {"train", count(&PlannedConfiguration::trained) +
                                 ", every time, since a workload can read any file"}};
     std::erase(names, instrumented_variant);
+    if (searches(session))
+      plan.steps.push_back({"search", "build and race other recipes; --variants skips this"});
   }
   for (const std::string& name : names) {
     const auto* own = find_by(session.project.variants, &VariantSettings::name, name);

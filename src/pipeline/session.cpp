@@ -18,7 +18,10 @@ Session::Session(Options command_options, Project detected, Progress& command_pr
       workspace(project.root),
       profiles(project.profiles),
       progress(command_progress) {
-  std::vector<std::string> known(built_in_variants.begin(), built_in_variants.end());
+  std::vector<std::string> known = {instrumented_variant};
+  for (const auto& [name, candidate] : built_in_candidates) known.push_back(name);
+  if (const auto manifest = options.variants.empty() ? std::nullopt : profiles.find_manifest())
+    known.push_back(manifest->chosen);
   append(known, map_to_vector(project.variants, &VariantSettings::name));
   for (const std::string& name : options.variants) {
     if (!has(known, name)) {
@@ -36,18 +39,24 @@ toolchain::Compilers compilers_for(const Project& project, const std::string& cc
   return compilers;
 }
 
-const toolchain::Compilers& Session::compilers() const {
+const toolchain::Compilers& Session::compilers(const std::string& owner) const {
   if (project.build.system.empty()) {
     throw UsageError("nothing-to-build", project.file.string() + " has only prebuilt variants",
                      "Compare them with `pgo bench`, or add a [build] table.");
   }
-  if (!compilers_) compilers_ = compilers_for(project, project.build.cc, project.build.cxx);
-  return *compilers_;
+  const auto* own = find_by(project.variants, &VariantSettings::name, owner);
+  if (own != nullptr && own->cc.empty() && own->cxx.empty()) return compilers();
+  if (!compilers_.contains(owner)) {
+    compilers_[owner] = own == nullptr ? compilers_for(project, project.build.cc, project.build.cxx)
+                                       : compilers_for(project, own->cc, own->cxx);
+  }
+  return compilers_.at(owner);
 }
 
-const toolchain::Toolchain& Session::toolchain() const {
-  if (!toolchain_) toolchain_ = toolchain::make_toolchain(compilers());
-  return *toolchain_;
+const toolchain::Toolchain& Session::toolchain(const std::string& owner) const {
+  auto& toolchain = toolchains_[owner];
+  if (!toolchain) toolchain = toolchain::make_toolchain(compilers(owner));
+  return *toolchain;
 }
 
 }  // namespace pgokit::pipeline

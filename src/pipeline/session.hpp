@@ -26,8 +26,9 @@ class Session {
           Access access = Access::write);
 
   // Both are found on first use, so that a command which builds nothing needs no compiler.
-  const toolchain::Compilers& compilers() const;
-  const toolchain::Toolchain& toolchain() const;
+  // `owner` is one of the user's variants, which may name other compilers.
+  const toolchain::Compilers& compilers(const std::string& owner = {}) const;
+  const toolchain::Toolchain& toolchain(const std::string& owner = {}) const;
 
   const Options options;
   const Project project;
@@ -37,8 +38,8 @@ class Session {
 
  private:
   Descriptor lock_;
-  mutable std::optional<toolchain::Compilers> compilers_;
-  mutable std::unique_ptr<toolchain::Toolchain> toolchain_;
+  mutable std::map<std::string, toolchain::Compilers> compilers_;
+  mutable std::map<std::string, std::unique_ptr<toolchain::Toolchain>> toolchains_;
 };
 
 }  // namespace pgokit::pipeline

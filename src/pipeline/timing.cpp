@@ -43,7 +43,7 @@ Run begin_run(const Project& project, const Options& options, RunKind kind) {
           .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
           .command = options.command_line,
           .seed = options.seed,
-          .min_effect = options.min_effect.value_or(project.bench.min_effect),
+          .min_effect = schedule_of(project, options).rules.min_effect,
           .commit = commit};
 }
 
@@ -52,6 +52,14 @@ std::vector<bench::Contest> all_against_all(const std::vector<Configuration>& co
   const auto all = map_to_vector(entrants, [](const bench::Entrant& entrant) { return &entrant; });
   return map_to_vector(configurations,
                        [&](const Configuration& each) { return bench::Contest{each, all}; });
+}
+
+bench::Schedule schedule_of(const Project& project, const Options& options) {
+  return {.budget = options.budget ? options.budget : project.bench.budget,
+          .seed = options.seed,
+          .rules = {.warmup = options.warmup.value_or(project.bench.warmup),
+                    .min_effect = options.min_effect.value_or(project.bench.min_effect),
+                    .overlap = options.overlap}};
 }
 
 void time_contests(const Project& project, const Options& options,
@@ -64,12 +72,8 @@ void time_contests(const Project& project, const Options& options,
                  count_of(contests.size(), "configuration"));
   bench::seat(entrants, store::Workspace(project.root).bench());
   run.machine = bench::describe_machine();
-  const bench::Schedule schedule{.budget = options.budget ? options.budget : project.bench.budget,
-                                 .seed = options.seed,
-                                 .rules = {.warmup = options.warmup.value_or(project.bench.warmup),
-                                           .min_effect = run.min_effect,
-                                           .overlap = options.overlap,
-                                           .compare_outputs = run.kind == RunKind::project}};
+  bench::Schedule schedule = schedule_of(project, options);
+  schedule.rules.compare_outputs = run.kind == RunKind::project;
   bench::Measured measured = bench::measure(project, contests, schedule, progress);
   run.measurements = std::move(measured.measurements);
   append(run.findings, measured.findings);

@@ -9,6 +9,8 @@ namespace pgokit::pipeline {
 // With the command line, the time, and the state of the source.
 Run begin_run(const Project& project, const Options& options, RunKind kind);
 
+bench::Schedule schedule_of(const Project& project, const Options& options);
+
 // Seats the entrants that the contests point to, times them, and adds the results to `run`.
 void time_contests(const Project& project, const Options& options,
                    std::vector<bench::Entrant>& entrants,

@@ -1,29 +1,16 @@
 #pragma once
 
-#include "pipeline/building.hpp"
-#include "train/trainer.hpp"
+#include "pipeline/forge.hpp"
 
 namespace pgokit::pipeline {
 
-// A phase's configurations, with the cases of benchmark harnesses, that --only selects.
-std::vector<Configuration> configurations_for(const Session& session, Phase phase,
-                                              const Variant& variant);
+// Stores the plain profile, and those that `chosen`, --variants and the user's optimised variants
+// need.
+TrainResult store_profiles(const Session& session, Forge& forge, const Candidate& chosen);
 
-// Throws if no workload takes part in `phase`.
-void require_workloads(const Session& session, Phase phase);
-
-struct Collected {
-  train::Training training;
-  Counting counting = Counting::plain;
-};
-
-// Builds and runs the instrumented variant, with the cheapest counters that count rightly.
-Collected collect_profiles(const Session& session);
-
-// For each configuration, how much of it runs in code that the stored profile never reached.
-std::vector<std::optional<Coverage>> measure_coverage(
-    const Session& session, const Variant& instrumented,
-    const std::vector<Configuration>& configurations);
+// The choice that stands without a search: the one variant that --variants names, or the stored
+// one.
+Candidate standing_choice(const Session& session);
 
 // `pgo train`.
 TrainResult train(const Session& session);

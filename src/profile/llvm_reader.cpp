@@ -27,4 +27,13 @@ Profile read_llvm_profile(const fs::path& file) {
   return profile;
 }
 
+Profile take_context_sensitive(Profile& profile) {
+  const auto taken = std::ranges::partition(profile.functions, [](const Function& function) {
+    return !llvm::NamedInstrProfRecord::hasCSFlagInHash(function.shape);
+  });
+  Profile second{{std::make_move_iterator(taken.begin()), std::make_move_iterator(taken.end())}};
+  profile.functions.erase(taken.begin(), taken.end());
+  return second;
+}
+
 }  // namespace pgokit::profile

@@ -7,4 +7,7 @@ namespace pgokit::profile {
 // Reads an indexed or text profile of any LLVM up to the linked one.
 Profile read_llvm_profile(const fs::path& file);
 
+// Moves out the records that were counted after inlining.
+Profile take_context_sensitive(Profile& profile);
+
 }  // namespace pgokit::profile

@@ -32,7 +32,10 @@ Table function_table(const std::vector<FunctionShare>& functions) {
 Json variants_json(const std::vector<VariantRecord>& variants) {
   Json json = Json::object();
   for (const VariantRecord& variant : variants) {
-    json[variant.name] = {{"program", variant.program}, {"bytes", variant.bytes}};
+    json[variant.name] = {{"program", variant.program},
+                          {"bytes", variant.bytes},
+                          {"steps", variant.steps},
+                          {"build_time", variant.build_time}};
     if (variant.freshness) json[variant.name]["freshness"] = *variant.freshness;
   }
   return json;

@@ -16,6 +16,11 @@ using namespace verdict;
 // A longer run keeps its distributions and costs among the details.
 constexpr size_t most_configurations_in_full = 2;
 
+// The others only show what a step of the chosen recipe gives.
+bool is_headline(const VariantRecord& variant) {
+  return variant.contender || variant.name == instrumented_variant || variant.name == pgo_variant;
+}
+
 Section verdict_section(const Analysis& analysis) {
   const Run& run = *analysis.run;
   const bool several = analysis.configurations.size() > 1;
@@ -24,6 +29,7 @@ Section verdict_section(const Analysis& analysis) {
   Table table{{"variant", "speed-up over " + analysis.baseline(), "outcome"}, {}};
   if (several) append(table.header, {"worst configuration", "its speed-up"});
   for (const Overall& overall : analysis.overall) {
+    if (!is_headline(*find_by(run.variants, &VariantRecord::name, overall.variant))) continue;
     table.rows.push_back(
         {overall.variant, format_interval(overall.speedup), name_of(overall.outcome)});
     if (several)
@@ -37,6 +43,7 @@ Section comparison_section(const Analysis& analysis) {
   const Run& run = *analysis.run;
   Table table{{"configuration", analysis.baseline()}, {}};
   for (size_t index = 1; index < run.variants.size(); ++index) {
+    if (!is_headline(run.variants[index])) continue;
     table.header.push_back(run.variants[index].name);
     if (run.variants[index].contender) table.header.emplace_back("outcome");
   }
@@ -48,6 +55,7 @@ Section comparison_section(const Analysis& analysis) {
                    (run.profile.empty() || measurement.held_out ? "" : " (not held out)"),
                baseline == nullptr ? "" : format_time(baseline->time.median)};
     for (size_t index = 1; index < run.variants.size(); ++index) {
+      if (!is_headline(run.variants[index])) continue;
       const Comparison* comparison =
           find_by(result.comparisons, &Comparison::variant, run.variants[index].name);
       row.push_back(comparison == nullptr ? "" : format_interval(comparison->speedup));
@@ -57,6 +65,44 @@ Section comparison_section(const Analysis& analysis) {
     table.rows.push_back(std::move(row));
   }
   return {"Speed-up by configuration", {table}};
+}
+
+// Each build of ours, or of the user's own, beside the one before it in the chosen recipe.
+Table builds_table(const Analysis& analysis, bool own) {
+  const auto speedup_of = [&](const std::string& name) {
+    const Overall* overall = find_by(analysis.overall, &Overall::variant, name);
+    return overall == nullptr ? stats::Interval{1, 1, 1} : overall->speedup;
+  };
+  Table table{{"variant", "speed-up", "gain", "from", "size", "build time"}, {}};
+  const VariantRecord* before = &analysis.run->variants.front();
+  for (const VariantRecord& variant : analysis.run->variants) {
+    const bool is_baseline = &variant == &analysis.run->variants.front();
+    if (variant.is_own != own || (variant.steps.empty() && (own || !is_baseline))) continue;
+    const VariantRecord* base =
+        own ? find_by(analysis.run->variants, &VariantRecord::name, analysis.chosen) : before;
+    if (!own && variant.steps.size() == 1) base = &analysis.run->variants.front();
+    const std::string added =
+        own ? "its own settings" : join(Candidate{variant.steps}.without(base->steps).steps, ", ");
+    table.rows.push_back(
+        {variant.name, is_baseline ? "" : format_interval(speedup_of(variant.name)),
+         is_baseline
+             ? ""
+             : fmt::format(
+                   "{:+.1f}%",
+                   100 * (speedup_of(variant.name).value / speedup_of(base->name).value - 1)),
+         is_baseline ? "" : (added.empty() ? "new weights" : added) + " on " + base->name,
+         format_quantity(variant.bytes, "B"), format_time(variant.build_time.count())});
+    if (has(variant.steps, step::profile)) before = &variant;
+  }
+  return table;
+}
+
+Section search_section(const Run& run) {
+  std::vector<std::string> names;
+  for (const Attempt& attempt : run.attempts) {
+    if (!has(names, attempt.candidate)) names.push_back(attempt.candidate);
+  }
+  return {"Candidates raced on training inputs", {Paragraph{join(names, ", ")}}, true};
 }
 
 Section sweep_section(const Sweep& sweep) {
@@ -172,6 +218,7 @@ Section method_section(const Run& run) {
   }
   std::vector<std::string> sizes;
   for (const VariantRecord& variant : run.variants) {
+    if (!is_headline(variant)) continue;
     if (variant.bytes > 0)
       sizes.push_back(variant.name + " " + format_quantity(variant.bytes, "B"));
     if (variant.freshness) {
@@ -199,6 +246,10 @@ Output describe(const Analysis& analysis) {
   Output output{{}, run_json(analysis)};
   Document& document = output.document;
   document.push_back(verdict_section(analysis));
+  if (const Table steps = builds_table(analysis, false); steps.rows.size() > 2)
+    document.push_back({"Where the gain comes from", {steps}});
+  if (const Table own = builds_table(analysis, true); !own.rows.empty())
+    document.push_back({"Opt-in gains, apart from the verdict", {own}});
   if (run.kind == RunKind::project || run.measurements.size() > 1)
     document.push_back(comparison_section(analysis));
   append(document, map_to_vector(analysis.sweeps, sweep_section));
@@ -210,6 +261,7 @@ Output describe(const Analysis& analysis) {
         {"Coverage", coverage_table(run)}}) {
     if (!table.rows.empty()) document.push_back({title, {table}, is_detail});
   }
+  if (!run.attempts.empty()) document.push_back(search_section(run));
   add_findings(output, analysis.findings);
   document.push_back(method_section(run));
   return output;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "model/json.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -10,6 +12,15 @@ namespace pgokit::store {
 namespace {
 
 constexpr int manifest_format = 1;
+
+std::set<std::string> files_of(const Manifest& manifest) {
+  std::set<std::string> files;
+  for (const auto& [name, variant] : manifest.variants)
+    files.insert({variant.profile, variant.bolt_profile});
+  files.erase("");
+  files.insert(manifest.profile.file);
+  return files;
+}
 
 }  // namespace
 
@@ -28,9 +39,9 @@ std::optional<Manifest> ProfileStore::find_manifest() const {
                     "Upgrade pgokit.");
     }
     auto manifest = json.get<Manifest>();
-    const fs::path profile = manifest.profile.file;
-    if (!profile.string().starts_with("pgo-") || profile != profile.filename()) {
-      throw refuse("it names no profile in its own folder");
+    for (const std::string& name : files_of(manifest)) {
+      if (!name.starts_with("pgo-") || name.find('/') != std::string::npos)
+        throw refuse("it names no profile in its own folder");
     }
     return manifest;
   } catch (const Json::exception& error) {
@@ -44,8 +55,9 @@ Manifest ProfileStore::load() const {
     throw Failure("no-profile", "no profile is stored in " + folder_.string(),
                   "Run pgo-train first, or `pgo run` for the whole loop.");
   }
-  const fs::path file = path_of(*manifest);
-  if (!fs::exists(file) || digest_of_path(file) != manifest->profile.digest) {
+  for (const std::string& name : files_of(*manifest)) {
+    const fs::path file = folder_ / name;
+    if (fs::exists(file) && name_for(file) == name) continue;
     throw Failure(
         "damaged-profile",
         fmt::format("{} is {}", file.string(),
@@ -55,25 +67,28 @@ Manifest ProfileStore::load() const {
   return *manifest;
 }
 
-void ProfileStore::name(const fs::path& file, StoredProfile& profile) {
-  profile.digest = digest_of_path(file);
-  profile.file = "pgo-" + profile.digest + file.extension().string();
+std::string ProfileStore::name_for(const fs::path& file) {
+  return "pgo-" + digest_of_path(file) + file.extension().string();
 }
 
-void ProfileStore::save(Manifest manifest, const fs::path& file) const {
+void ProfileStore::save(Manifest manifest, const fs::path& from) const {
   const auto earlier = find_manifest();
   manifest.format = manifest_format;
-  fs::create_directories(folder_);
-  // GCC's profile is a folder. Nothing names it until the manifest does, so it need not appear at
-  // once.
-  const bool is_folder = fs::is_directory(file);
-  if (is_folder) fs::create_directories(path_of(manifest));
-  for (const fs::path& part : files_below(file)) {
-    write_atomically(is_folder ? path_of(manifest) / part.filename() : path_of(manifest),
-                     MappedFile(part).bytes());
+  const std::set<std::string> names = files_of(manifest);
+  for (const std::string& name : names) {
+    // GCC's profile is a folder. Nothing names it until the manifest does, so it need not appear at
+    // once.
+    for (const fs::path& part : files_below(from / name)) {
+      const fs::path stored = folder_ / part.lexically_relative(from);
+      fs::create_directories(stored.parent_path());
+      write_atomically(stored, MappedFile(part).bytes());
+    }
   }
   write_atomically(folder_ / "manifest.json", json_text(manifest));
-  if (earlier && earlier->profile.file != manifest.profile.file) fs::remove_all(path_of(*earlier));
+  if (!earlier) return;
+  for (const std::string& name : files_of(*earlier)) {
+    if (!names.contains(name)) fs::remove_all(folder_ / name);
+  }
 }
 
 }  // namespace pgokit::store

@@ -21,11 +21,11 @@ class ProfileStore {
 
   fs::path path_of(const Manifest& manifest) const { return folder_ / manifest.profile.file; }
 
-  // Gives `profile` the name and digest that it would be stored under.
-  static void name(const fs::path& file, StoredProfile& profile);
+  // The name that a profile is stored under.
+  static std::string name_for(const fs::path& file);
 
-  // Replaces what was stored with `file` and its manifest.
-  void save(Manifest manifest, const fs::path& file) const;
+  // Replaces what was stored with a manifest, and the profiles that it names, which are in `from`.
+  void save(Manifest manifest, const fs::path& from) const;
 
  private:
   fs::path folder_;

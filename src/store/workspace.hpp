@@ -20,6 +20,7 @@ class Workspace {
     return folder_ / "logs" / ("build-" + variant + ".log");
   }
   fs::path training() const { return folder_ / "train"; }
+  fs::path forge() const { return folder_ / "forge"; }
   fs::path coverage() const { return folder_ / "coverage"; }
   fs::path crossval() const { return folder_ / "crossval"; }
   fs::path fallback_counts() const { return folder_ / "counts"; }
@@ -27,6 +28,11 @@ class Workspace {
 
   // Creates the folder, and waits until no other command is working in it.
   [[nodiscard]] Descriptor lock(Progress& progress) const;
+
+  void remove_build(const std::string& variant) const {
+    fs::remove_all(wrapper(variant));
+    fs::remove_all(build(variant));
+  }
 
   // Gives the number of bytes freed.
   uintmax_t clean(bool also_history, Progress& progress) const;

@@ -11,22 +11,56 @@ class Clang final : public LlvmToolchain {
  public:
   using LlvmToolchain::LlvmToolchain;
 
-  Flags flags(const Recipe& recipe) const override {
-    Flags flags;
-    if (recipe.instrument) flags.compile = flags.link = {"-fprofile-generate"};
-    if (recipe.profile) {
-      // A changed function is no reason for -Werror to stop a build; freshness is judged as a
-      // whole.
-      flags.compile = {"-fprofile-use=" + recipe.profile->file.string(), "-Wno-backend-plugin"};
+  std::vector<Step> steps() const override {
+    const auto lto = [](const char* flag) { return Flags{{flag}, {flag, "-fuse-ld=lld"}}; };
+    std::vector<Step> steps = {{step::lto, lto("-flto=thin")},
+                               {step::full_lto, lto("-flto=full")},
+                               {.name = "o3", .flags = {{"-O3"}, {"-O3"}}, .reshapes = true}};
+    append(steps, llvm_tunings());
+    append(steps, {{"no-unroll", {{"-fno-unroll-loops"}}},
+                   {"no-plt", {{"-fno-plt"}}},
+                   {step::context},
+                   {step::bolt, {.link = {"-Wl,--emit-relocs"}}},
+                   {step::relayout, {{"-falign-functions=128"}}}});
+    return steps;
+  }
+
+  bool has_fat_lto() const override { return std::stoi(llvm_major()) >= 18; }
+
+  Flags evidence_flags(const Recipe& recipe) const override {
+    Flags flags{.compile = {"-mllvm", evidence_option}};
+    if (Candidate{recipe.steps}.has_lto() && has(recipe.steps, step::context) &&
+        !recipe.instrument) {
+      // One job, or their lines would mix.
+      flags.link = {std::string("-Wl,-mllvm,") + evidence_option, "-Wl,--thinlto-jobs=1"};
     }
-    for (const std::string& option : llvm_options(recipe))
-      append(flags.compile, {"-mllvm", option});
     return flags;
   }
 
-  Flags evidence_flags() const override { return {.compile = {"-mllvm", evidence_option}}; }
-
  private:
+  Flags own_flags(const Recipe& recipe) const override {
+    const bool has_lto = Candidate{recipe.steps}.has_lto();
+    Flags flags;
+    if (recipe.instrument)
+      flags.compile =
+          flags.link = {recipe.profile ? "-fcs-profile-generate" : "-fprofile-generate"};
+    if (recipe.profile) {
+      const std::string use = "-fprofile-use=" + recipe.profile->file.string();
+      // A changed function is no reason for -Werror to stop a build; freshness is judged as a
+      // whole.
+      append(flags.compile, {use, "-Wno-backend-plugin"});
+      // With LTO, inlining ends in the linker, so the profile from after it is applied there.
+      if (has_lto && has(recipe.steps, step::context))
+        append(flags.link, {use, "-Wl,-mllvm,-no-pgo-warn-mismatch"});
+    }
+    if (has_lto && !recipe.is_trial && has_fat_lto())
+      flags.add({{"-ffat-lto-objects"}, {"-ffat-lto-objects"}});
+    for (const std::string& option : llvm_options(recipe)) {
+      append(flags.compile, {"-mllvm", option});
+      if (has_lto) flags.link.push_back("-Wl,-mllvm," + option);
+    }
+    return flags;
+  }
   std::string runtime_package() const override { return "libclang-rt-" + llvm_major() + "-dev"; }
   std::string llvm_major() const override { return compilers().c_id.series(); }
 

@@ -13,7 +13,26 @@ class Gcc final : public Toolchain {
  public:
   using Toolchain::Toolchain;
 
-  Flags flags(const Recipe& recipe) const override {
+  std::vector<Step> steps() const override {
+    const auto both = [](const Command& words) { return Flags{words, words}; };
+    // Warnings that only the whole program shows are no reason for -Werror to stop a link.
+    return {
+        {step::lto, {{"-flto"}, {"-flto=auto", "-Wno-error"}}},
+        {.name = "o3", .flags = both({"-O3"}), .reshapes = true},
+        {"inline", both({"--param=max-inline-insns-auto=100", "--param=inline-unit-growth=100"})},
+        {"hot",
+         both({"--param=hot-bb-count-fraction=1000000", "--param=hot-bb-count-ws-permille=999"})},
+        {"align", both({"-falign-functions=32", "-falign-jumps=32", "-falign-loops=32"})},
+        {"no-unroll", both({"-fno-unroll-loops"})},
+        {"no-plt", both({"-fno-plt"})},
+        // BOLT cannot follow a function that GCC has split.
+        {step::bolt,
+         {{"-fno-reorder-blocks-and-partition"},
+          {"-fno-reorder-blocks-and-partition", "-Wl,--emit-relocs"}}},
+        {step::relayout, both({"-falign-functions=128"})}};
+  }
+
+  Flags own_flags(const Recipe& recipe) const override {
     // By default GCC knows an object, and a static function, by its full path. These make it use
     // the path within the build folder, and the function's number in its file.
     const Command movable = {"-fprofile-prefix-path={build}", "--param=profile-func-internal-id=1"};
@@ -33,10 +52,14 @@ class Gcc final : public Toolchain {
         flags.compile.emplace_back("-fprofile-partial-training");
     }
     if (!flags.compile.empty()) append(flags.compile, movable);
+    if (has(recipe.steps, step::lto) && !recipe.is_trial)
+      flags.compile.emplace_back("-ffat-lto-objects");
     return flags;
   }
 
-  Flags evidence_flags() const override { return {.compile = {"-fdump-ipa-profile={evidence}"}}; }
+  Flags evidence_flags(const Recipe&) const override {
+    return {.compile = {"-fdump-ipa-profile={evidence}"}};
+  }
   std::string profile_extension() const override { return ".gcda"; }
   bool supports(Counting counting) const override { return counting != Counting::continuous; }
 

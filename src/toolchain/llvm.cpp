@@ -9,10 +9,30 @@
 
 namespace pgokit::toolchain {
 
-std::vector<std::string> LlvmToolchain::llvm_options(const Recipe& recipe) {
-  if (!recipe.instrument && !recipe.profile) return {};
+std::vector<Step> LlvmToolchain::llvm_tunings() {
+  return {{"inline",
+           {},
+           {"-inline-threshold=750", "-hot-callsite-threshold=6000", "-import-instr-limit=300"}},
+          {"hot", {}, {"-profile-summary-cutoff-hot=999900", "-pgso=false"}},
+          {"ext-tsp", {}, {"-enable-ext-tsp-block-placement"}},
+          {"align", {}, {"-align-all-nofallthru-blocks=5"}},
+#ifdef __x86_64__
+          {"branchless", {}, {"-disable-cgp-select2branch", "-x86-cmov-converter=false"}},
+#endif
+          {"icp",
+           {},
+           {"-icp-max-prom=8", "-icp-remaining-percent-threshold=15",
+            "-icp-total-percent-threshold=2"}}};
+}
+
+std::vector<std::string> LlvmToolchain::llvm_options(const Recipe& recipe) const {
+  std::vector<std::string> options;
+  for (const Step& each : steps()) {
+    if (has(recipe.steps, each.name)) append(options, each.llvm_options);
+  }
+  if (!recipe.instrument && !recipe.profile) return options;
   // Names static functions without their folder, so that a checkout can move.
-  std::vector<std::string> options = {"-static-func-full-module-prefix=false"};
+  options.emplace_back("-static-func-full-module-prefix=false");
   const Counting counting = recipe.instrument ? *recipe.instrument : recipe.profile->counting;
   if (counting == Counting::continuous) options.emplace_back("-disable-vp");
   if (!recipe.instrument) return options;

@@ -19,7 +19,8 @@ class LlvmToolchain : public Toolchain {
   std::string check_tools() const override { return profdata(); }
 
  protected:
-  static std::vector<std::string> llvm_options(const Recipe& recipe);
+  std::vector<std::string> llvm_options(const Recipe& recipe) const;
+  static std::vector<Step> llvm_tunings();
   static constexpr const char* evidence_option = "-pgo-view-raw-counts=text";
 
   virtual std::string llvm_major() const = 0;

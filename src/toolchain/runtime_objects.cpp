@@ -17,6 +17,7 @@ std::string string_macro(const std::string& name, const std::string& text) {
 fs::path compile(const Compilers& compilers, const std::string& name, const fs::path& folder,
                  const std::vector<std::string>& macros) {
   fs::path object = folder / (name + ".o");
+  if (fs::exists(object)) return object;
   Command command = compilers.cc;
   append(command, {"-O1", "-fPIC", "-c", installed_file(name + ".c"), "-o", object});
   append(command, macros);

@@ -18,9 +18,23 @@ class Rustc final : public LlvmToolchain {
     }
   }
 
-  Flags flags(const Recipe& recipe) const override {
+  std::vector<Step> steps() const override {
+    // Cargo must know of LTO, and it changes the names of symbols.
+    const auto lto = [](const char* name, const Environment& env) {
+      return Step{.name = name, .flags = {.env = env}, .reshapes = true};
+    };
+    std::vector<Step> steps = {lto(step::lto, {{"CARGO_PROFILE_RELEASE_LTO", "thin"}}),
+                               lto(step::full_lto, {{"CARGO_PROFILE_RELEASE_LTO", "fat"},
+                                                    {"CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1"}})};
+    append(steps, llvm_tunings());
+    append(steps, {{step::bolt, {.rust = {"-Clink-arg=-Wl,--emit-relocs", "-Cstrip=debuginfo"}}},
+                   {step::relayout, {}, {"-align-all-functions=7"}}});
+    return steps;
+  }
+
+  Flags own_flags(const Recipe& recipe) const override {
     Flags flags;
-    if (clang_) flags.compile = clang_->flags(recipe).compile;
+    if (clang_) flags.compile = clang_->flags({recipe.instrument, recipe.profile}).compile;
     if (recipe.instrument) flags.rust = {"-Cprofile-generate"};
     if (recipe.profile)
       flags.rust = {"-Cprofile-use=" + recipe.profile->file.string(),
@@ -30,8 +44,8 @@ class Rustc final : public LlvmToolchain {
     return flags;
   }
 
-  Flags evidence_flags() const override {
-    Flags flags = clang_ ? clang_->evidence_flags() : Flags();
+  Flags evidence_flags(const Recipe& recipe) const override {
+    Flags flags = clang_ ? clang_->evidence_flags(recipe) : Flags();
     flags.rust = {std::string("-Cllvm-args=") + evidence_option};
     return flags;
   }

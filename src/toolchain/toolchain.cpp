@@ -10,6 +10,18 @@
 
 namespace pgokit::toolchain {
 
+Flags Toolchain::flags(const Recipe& recipe) const {
+  Flags flags = own_flags(recipe);
+  for (const Step& each : steps()) {
+    if (has(recipe.steps, each.name)) flags.add(each.flags);
+  }
+  return flags;
+}
+
+bool Toolchain::has_step(const std::string& name) const {
+  return has(map_to_vector(steps(), &Step::name), name);
+}
+
 std::string Toolchain::check_runtime() const {
   Command link = compilers_.cc;
   append(link, {"-fprofile-generate", "-shared", "-x", "c", "/dev/null", "-o", "/dev/null"});

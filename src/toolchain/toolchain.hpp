@@ -16,6 +16,15 @@ struct ScaledProfile {
   uint64_t multiplier = 1;
 };
 
+// One way to make a program faster that changes neither its behaviour, its ABI, its hardening nor
+// the machines that it runs on.
+struct Step {
+  std::string name;
+  Flags flags;
+  std::vector<std::string> llvm_options;
+  bool reshapes = false;  // changes the code that is instrumented, so needs a profile of its own
+};
+
 class Toolchain {
  public:
   explicit Toolchain(Compilers compilers) : compilers_(std::move(compilers)) {}
@@ -23,10 +32,17 @@ class Toolchain {
 
   const Compilers& compilers() const { return compilers_; }
 
-  virtual Flags flags(const Recipe& recipe) const = 0;
+  Flags flags(const Recipe& recipe) const;
+
+  // All but the profile itself, the most promising first.
+  virtual std::vector<Step> steps() const = 0;
+  bool has_step(const std::string& name) const;
+
+  // Whether LTO can leave machine code in static libraries.
+  virtual bool has_fat_lto() const { return true; }
 
   // Make the compiler list the functions that it applied counts to; see evidence.hpp.
-  virtual Flags evidence_flags() const = 0;
+  virtual Flags evidence_flags(const Recipe& recipe) const = 0;
 
   virtual bool supports(Counting) const { return true; }
 
@@ -47,6 +63,8 @@ class Toolchain {
   virtual std::string check_runtime() const;
 
  protected:
+  // All but the flags that the recipe's steps list.
+  virtual Flags own_flags(const Recipe& recipe) const = 0;
   virtual std::string runtime_package() const = 0;
 
  private:

@@ -13,7 +13,7 @@ std::vector<Contribution> merge_profiles(const std::vector<ConfigurationProfile>
                                          const toolchain::Toolchain& toolchain,
                                          const fs::path& output, int jobs) {
   const auto weighed = map_to_vector(profiles, [](const ConfigurationProfile& each) {
-    return profile::Weighed{each.count, each.configuration.workload->weight};
+    return profile::Weighed{each.count, each.weight};
   });
   const std::vector<uint64_t> multipliers = profile::multipliers(weighed, settings.normalize);
 

@@ -23,7 +23,7 @@ class Trainer {
           Progress& progress)
       : project_(project), toolchain_(toolchain), request_(request), progress_(progress) {
     for (const Configuration& configuration : configurations)
-      training_.profiles.push_back({configuration});
+      training_.profiles.push_back({configuration, configuration.workload->weight});
   }
 
   Training run() {

@@ -14,6 +14,7 @@ namespace pgokit::train {
 
 struct ConfigurationProfile {
   Configuration configuration;
+  double weight = 1;
   fs::path file;  // empty if the run left no counts, which only a lenient run allows
   uint64_t count = 0;
   std::vector<FunctionShare> hot_functions;

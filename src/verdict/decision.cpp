@@ -84,6 +84,14 @@ void decide(Analysis& analysis) {
     analysis.reason = "There is nothing to compare " + analysis.baseline() + " with.";
     return;
   }
+  if (analysis.run->chosen == analysis.baseline()) {
+    analysis.chosen = analysis.baseline();
+    const bool is_sure = judge(analysis, *chosen).first == Verdict::hold;
+    analysis.verdict = is_sure ? Verdict::hold : Verdict::inconclusive;
+    analysis.reason = "Release is best: nothing surely beat it on the training inputs.";
+    if (!is_sure) analysis.reason += " A larger --budget may find a gain.";
+    return;
+  }
   analysis.chosen = chosen->variant;
   std::tie(analysis.verdict, analysis.reason) = judge(analysis, *chosen);
 }

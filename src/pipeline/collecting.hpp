@@ -1,0 +1,39 @@
+// Running instrumented builds.
+#pragma once
+
+#include "pipeline/building.hpp"
+#include "train/trainer.hpp"
+
+namespace pgokit::pipeline {
+
+// With the cases of benchmark harnesses, which `variant` lists, and only those that --only selects.
+std::vector<Configuration> with_cases(const Session& session,
+                                      const std::vector<Configuration>& configurations,
+                                      const Variant& variant);
+std::vector<Configuration> configurations_for(const Session& session, Phase phase,
+                                              const Variant& variant);
+
+// Throws if no workload takes part in `phase`.
+void require_workloads(const Session& session, Phase phase);
+
+struct Collection {
+  std::string build = instrumented_variant;
+  Recipe recipe;  // what is instrumented
+  fs::path folder;
+  std::vector<std::string> added;  // configurations that a pairwise cover would leave out
+};
+
+struct Collected {
+  train::Training training;
+  Counting counting = Counting::plain;
+};
+
+// Builds and runs an instrumented variant, with the cheapest counters that count rightly.
+Collected collect_profiles(const Session& session, Collection collection = {});
+
+// For each configuration, how much of it runs in code that the stored profile never reached.
+std::vector<std::optional<Coverage>> measure_coverage(
+    const Session& session, const Variant& instrumented,
+    const std::vector<Configuration>& configurations);
+
+}  // namespace pgokit::pipeline

@@ -1,0 +1,152 @@
+#include "pipeline/forge.hpp"
+
+#include "executor/runner.hpp"
+#include "pipeline/recipes.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "toolchain/bolt.hpp"
+#include "train/identity.hpp"
+#include "train/merge.hpp"
+
+namespace pgokit::pipeline {
+namespace {
+
+// Renames a profile to what it would be stored as.
+std::string settle(const fs::path& draft) {
+  const fs::path file = draft.parent_path() / store::ProfileStore::name_for(draft);
+  fs::remove_all(file);
+  fs::rename(draft, file);
+  return file.filename();
+}
+
+std::vector<std::string> added_configurations(const Candidate& candidate) {
+  std::vector<std::string> names;
+  for (const auto& [name, factor] : candidate.weights) {
+    if (factor > 0) names.push_back(name);
+  }
+  return names;
+}
+
+std::string build_name(const std::string& owner, const std::vector<std::string>& parts) {
+  return instrumented_variant + std::string(owner.empty() ? "" : "+") + owner +
+         (parts.empty() ? "" : "+") + join(parts, "+");
+}
+
+}  // namespace
+
+Forge::Forge(const Session& session) : session_(session), plain_(collect_profiles(session)) {
+  make_empty_directory(folder());
+}
+
+fs::path Forge::draft(const std::string& owner, const std::string& name) const {
+  return folder() / (name + session_.toolchain(owner).profile_extension());
+}
+
+const Collected& Forge::counts_for(const Candidate& candidate, const std::string& owner) {
+  const auto steps = reshaping_steps(session_.toolchain(owner), candidate);
+  auto added = added_configurations(candidate);
+  std::erase_if(added, [&](const std::string& name) {
+    return std::ranges::any_of(plain_.training.profiles,
+                               [&](const auto& each) { return each.configuration.name == name; });
+  });
+  if (steps.empty() && added.empty() && owner.empty()) return plain_;
+  const std::string name = build_name(owner, steps);
+  const std::string key = Digest().add(name, shell_line(added)).hex();
+  if (!others_.contains(key)) {
+    others_[key] =
+        collect_profiles(session_, {name, {.steps = steps, .owner = owner}, folder() / key, added});
+  }
+  return others_.at(key);
+}
+
+std::vector<Contribution> Forge::merge(const Collected& collected, const Candidate& candidate,
+                                       const std::string& owner, const fs::path& output) const {
+  std::vector<train::ConfigurationProfile> profiles = collected.training.profiles;
+  for (train::ConfigurationProfile& each : profiles) {
+    const auto factor = candidate.weights.find(each.configuration.name);
+    if (factor != candidate.weights.end()) each.weight *= factor->second;
+  }
+  std::erase_if(profiles, [](const train::ConfigurationProfile& each) { return each.weight == 0; });
+  if (profiles.empty()) {
+    throw Failure("no-profile", candidate.name() + " leaves every configuration out of training",
+                  "Run `pgo run` to search again.");
+  }
+  return train::merge_profiles(profiles, session_.project.train, session_.toolchain(owner), output,
+                               session_.options.jobs);
+}
+
+std::vector<Contribution> Forge::contributions(const Candidate& candidate) {
+  const Collected& collected = counts_for(candidate, {});
+  std::vector<Contribution> merged = merge(collected, candidate, {}, draft({}, "unused"));
+  std::vector<Contribution> all;
+  train::WorkIdentifier identifier(session_.project);
+  auto next = merged.begin();
+  // What was left out stays listed: the plain profile has it, so it is not held out.
+  for (const train::ConfigurationProfile& each : collected.training.profiles) {
+    const bool is_merged = next != merged.end() && next->name == each.configuration.name;
+    all.push_back(
+        is_merged ? *next++
+                  : Contribution{.name = each.configuration.name, .weight = 0, .multiplier = 0});
+    all.back().identity = identifier.identify(each.configuration);
+  }
+  return all;
+}
+
+Recipe Forge::recipe(const TrainedVariant& variant, const std::string& owner) const {
+  return recipe_for(owner, variant, folder(), session_.project.train.protect_untrained);
+}
+
+// Instruments the optimised build once more, after inlining, and adds those counts.
+std::string Forge::add_context(const TrainedVariant& variant, const std::string& owner) const {
+  Recipe instrumented = recipe(variant, owner);
+  instrumented.instrument = variant.counting;
+  instrumented.is_trial = true;
+  std::erase(instrumented.steps, step::bolt);
+  const Collected collected = collect_profiles(
+      session_, {build_name(owner, {step::context}), instrumented, folder() / step::context,
+                 added_configurations(variant.candidate)});
+  merge(collected, variant.candidate, owner, draft(owner, "context"));
+  session_.toolchain(owner).merge({{folder() / variant.profile}, {draft(owner, "context")}},
+                                  draft(owner, "merged"), session_.project.train.protect_untrained,
+                                  1);
+  return settle(draft(owner, "merged"));
+}
+
+std::string Forge::train_bolt(const TrainedVariant& variant, const std::string& owner) const {
+  const Variant built = build_recipe(session_, owner.empty() ? variant.candidate.name() : owner,
+                                     recipe(variant, owner));
+  session_.progress.stage("Training BOLT");
+  const fs::path counts = folder() / "bolt-counts";
+  make_empty_directory(counts);
+  finishing_of(session_, built)
+      .replace(built.record.program, [&](const fs::path& from, const fs::path& to) {
+        toolchain::bolt_instrument(from, counts, to);
+      });
+  executor::Subject subject = built.subject();
+  subject.slot = folder() / "bolt";
+  executor::Runner runner(session_.project);
+  for (const train::ConfigurationProfile& each : plain_.training.profiles) {
+    runner.run(each.configuration, {&subject}, {.phase = Phase::train});
+  }
+  finishing_of(session_, built).undo();
+  toolchain::bolt_merge(counts, folder() / "merged.fdata");
+  return settle(folder() / "merged.fdata");
+}
+
+TrainedVariant Forge::train(const Candidate& candidate, const std::string& owner) {
+  const std::string key = owner + "/" + candidate.name();
+  if (trained_.contains(key)) return trained_.at(key);
+  TrainedVariant variant{.candidate = candidate, .compiler = session_.compilers(owner).id};
+  if (candidate.has(step::profile)) {
+    const Collected& collected = counts_for(candidate, owner);
+    merge(collected, candidate, owner, draft(owner, "merged"));
+    variant.counting = collected.counting;
+    variant.profile = settle(draft(owner, "merged"));
+  }
+  if (candidate.has(step::context)) variant.profile = add_context(variant, owner);
+  if (candidate.has(step::bolt)) variant.bolt_profile = train_bolt(variant, owner);
+  return trained_[key] = variant;
+}
+
+}  // namespace pgokit::pipeline

@@ -1,0 +1,40 @@
+// Makes the profiles that candidates need, training once for all that can share the counts.
+#pragma once
+
+#include <map>
+
+#include "pipeline/collecting.hpp"
+
+namespace pgokit::pipeline {
+
+class Forge {
+ public:
+  // Trains the plain instrumented build, which every other profile is compared with.
+  explicit Forge(const Session& session);
+
+  const Collected& plain() const { return plain_; }
+
+  // Its files are in `folder()`. `owner` is the user's variant whose settings apply, if any.
+  TrainedVariant train(const Candidate& candidate, const std::string& owner = {});
+  Recipe recipe(const TrainedVariant& variant, const std::string& owner = {}) const;
+
+  // What each configuration gives to the candidate's profile.
+  std::vector<Contribution> contributions(const Candidate& candidate);
+
+  fs::path folder() const { return session_.workspace.forge(); }
+
+ private:
+  const Collected& counts_for(const Candidate& candidate, const std::string& owner);
+  std::vector<Contribution> merge(const Collected& collected, const Candidate& candidate,
+                                  const std::string& owner, const fs::path& output) const;
+  std::string add_context(const TrainedVariant& variant, const std::string& owner) const;
+  std::string train_bolt(const TrainedVariant& variant, const std::string& owner) const;
+  fs::path draft(const std::string& owner, const std::string& name) const;
+
+  const Session& session_;
+  Collected plain_;
+  std::map<std::string, Collected> others_;
+  std::map<std::string, TrainedVariant> trained_;
+};
+
+}  // namespace pgokit::pipeline

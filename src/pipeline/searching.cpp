@@ -1,0 +1,179 @@
+#include "pipeline/searching.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+#include <set>
+
+#include "config/matrix.hpp"
+#include "pipeline/timing.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "toolchain/bolt.hpp"
+
+namespace pgokit::pipeline {
+namespace {
+
+constexpr size_t configurations_in_a_sample = 10;
+constexpr double usual_races = 6;
+// BOLT pays where the code outgrows the processor's caches.
+constexpr int64_t smallest_program_for_bolt = 8 << 20;
+
+class RealLab final : public search::Lab {
+ public:
+  RealLab(const Session& session, Forge& forge, std::optional<Seconds> measuring)
+      : session_(session), forge_(forge) {
+    const Variant& release = variants_[release_variant] = build_variant(session, release_variant);
+    programs_.insert(digest_of(release));
+    const auto stated = session.options.search_budget ? session.options.search_budget
+                                                      : session.project.search.budget;
+    budget_ = stated.value_or(std::max(Seconds(200), 20 * release.record.build_time));
+    race_budget_ = std::min(budget_ / 12, measuring.value_or(budget_) / usual_races);
+    choose_configurations(release);
+    session.progress.note(fmt::format(
+        "Searching for the fastest recipe, for about {:.0f} s at most", budget_.count()));
+    clock_ = Stopwatch();
+  }
+
+  // Those that the project can use without a change to what it ships.
+  std::vector<std::string> steps() const {
+    const Variant& release = variants_.at(release_variant);
+    const toolchain::Toolchain& toolchain = session_.toolchain();
+    std::vector<std::string> unfit;
+    // -O3 in place of -Ofast, -Os or -O0 would undo a choice that the project made.
+    const bool is_at_o2 = release.levels.contains("2") &&
+                          std::ranges::all_of(release.levels, [](const std::string& level) {
+                            return level == "2" || level == "3";
+                          });
+    if (!is_at_o2) unfit.emplace_back("o3");
+    if (!toolchain.has_fat_lto() && !builder::static_libraries(release.folder).empty())
+      append(unfit, {step::lto, step::full_lto});
+    if (release.record.bytes < smallest_program_for_bolt || !toolchain::find_bolt())
+      unfit.emplace_back(step::bolt);
+    return Candidate{map_to_vector(toolchain.steps(), &toolchain::Step::name)}.without(unfit).steps;
+  }
+
+  bool build(const Candidate& candidate) override {
+    const std::string name = candidate.name();
+    if (!tried_.insert(name).second || variants_.contains(name)) return variants_.contains(name);
+    try {
+      Recipe recipe = forge_.recipe(forge_.train(candidate));
+      recipe.is_trial = !candidate.has(step::bolt);  // whose profile fits only the final build
+      Variant variant = build_recipe(session_, name, recipe);
+      require_fresh(session_, variant);
+      // The plain profile always races, to show when it changes nothing.
+      if (!programs_.insert(digest_of(variant)).second && name != pgo_variant) return false;
+      variants_[name] = std::move(variant);
+      return true;
+    } catch (const Failure& error) {
+      if (name == pgo_variant) throw;
+      failed_.push_back(name + " (" + std::string(split(error.what(), "\n").front()) + ")");
+      return false;
+    }
+  }
+
+  search::Race race(const std::vector<Candidate>& candidates,
+                    const std::vector<std::string>& also) override {
+    std::vector<Configuration> chosen;
+    for (const Configuration& each : configurations_) {
+      if (chosen.size() < configurations_in_a_sample ||
+          (has(also, each.name) && chosen.size() < 2 * configurations_in_a_sample)) {
+        chosen.push_back(each);
+      }
+    }
+    return time(candidates, chosen);
+  }
+
+  search::Race race_on_all(const std::vector<Candidate>& candidates) override {
+    return time(candidates, configurations_);
+  }
+
+  double spent() const override { return clock_.elapsed() / budget_; }
+
+  // Removes the builds that lost.
+  Findings finish(const Candidate& winner) const {
+    for (const std::string& name : tried_) {
+      if (name != winner.name() && built_in_candidate(name) == nullptr)
+        session_.workspace.remove_build(name);
+    }
+    if (failed_.empty()) return {};
+    return {{"candidate-failed", "The search dropped " + some_of(failed_) + "."}};
+  }
+
+ private:
+  static std::string digest_of(const Variant& variant) {
+    if (variant.record.program.empty()) return variant.record.name;
+    Digest digest;
+    digest.add("program", digest_of_path(variant.record.program));
+    for (const fs::path& library : variant.libraries)
+      digest.add("library", digest_of_path(library));
+    return digest.hex();
+  }
+
+  // The training inputs of the workloads that are timed, in an order whose start is a fair sample.
+  void choose_configurations(const Variant& release) {
+    std::vector<Configuration> timed;
+    for (const auto& workload : session_.project.workloads) {
+      if (config::takes_part(*workload, Phase::eval))
+        append(timed, config::every_training_configuration(*workload));
+    }
+    compares_outputs_ = !timed.empty();
+    configurations_ = compares_outputs_ ? with_cases(session_, timed, release)
+                                        : configurations_for(session_, Phase::train, release);
+    std::mt19937_64 random(session_.options.seed);
+    std::ranges::shuffle(configurations_, random);
+  }
+
+  search::Race time(const std::vector<Candidate>& candidates,
+                    const std::vector<Configuration>& configurations) {
+    session_.progress.stage(fmt::format("Racing {} on {}", count_of(candidates.size(), "candidate"),
+                                        count_of(configurations.size(), "training configuration")));
+    auto entrants = map_to_vector(candidates, [&](const Candidate& each) {
+      return bench::Entrant{variants_.at(each.name()).subject()};
+    });
+    bench::seat(entrants, session_.workspace.bench());
+    std::vector<bench::Contest> contests = all_against_all(configurations, entrants);
+    for (bench::Contest& contest : contests)
+      contest.known_to_share = sharing_.contains(contest.configuration.name);
+
+    bench::Schedule schedule = schedule_of(session_.project, session_.options);
+    schedule.budget.reset();
+    schedule.pace = {
+        .rounds = 14, .least = std::min(Seconds(2), race_budget_), .most = race_budget_};
+    schedule.seed += ++races_;
+    schedule.rules.compare_outputs = compares_outputs_;
+    search::Race race{
+        bench::measure(session_.project, contests, schedule, session_.progress).measurements};
+    for (const Measurement& measurement : race.measurements) {
+      if (measurement.method == Method::shared_cpu) sharing_.insert(measurement.configuration);
+    }
+    return race;
+  }
+
+  const Session& session_;
+  Forge& forge_;
+  Stopwatch clock_;
+  Seconds budget_{};
+  Seconds race_budget_{};
+  std::vector<Configuration> configurations_;
+  bool compares_outputs_ = true;
+  std::map<std::string, Variant> variants_;
+  std::set<std::string> tried_;
+  std::set<std::string> programs_;
+  std::set<std::string> sharing_;
+  std::vector<std::string> failed_;
+  uint64_t races_ = 0;
+};
+
+}  // namespace
+
+search::SearchResult search_variants(const Session& session, Forge& forge,
+                                     std::optional<Seconds> measuring) {
+  RealLab lab(session, forge, measuring);
+  search::SearchResult result = search::find_fastest(lab, lab.steps());
+  append(result.findings, lab.finish(result.winner));
+  return result;
+}
+
+}  // namespace pgokit::pipeline

@@ -1,0 +1,43 @@
+#include "search/race.hpp"
+
+#include "stats/pairing.hpp"
+
+namespace pgokit::search {
+namespace {
+
+constexpr double least_gain = 1.005;
+constexpr double tolerated_loss = 0.99;
+
+stats::Estimate log_speedup(const Measurement& measurement, const Candidate& candidate,
+                            const Candidate& other) {
+  const auto series_of = [&](const Candidate& each) {
+    return find_by(measurement.series, &Series::variant, each.name());
+  };
+  return stats::log_speedup(*series_of(other), *series_of(candidate), measurement.method);
+}
+
+}  // namespace
+
+stats::Interval Race::speedup(const Candidate& candidate, const Candidate& other) const {
+  const auto parts = map_to_vector(
+      measurements, [&](const Measurement& each) { return log_speedup(each, candidate, other); });
+  return stats::as_ratio(stats::interval(
+      stats::weighted_mean(parts, map_to_vector(measurements, &Measurement::weight))));
+}
+
+bool Race::beats(const Candidate& candidate, const Candidate& other) const {
+  const stats::Interval gain = speedup(candidate, other);
+  return gain.low > 1 && gain.value >= least_gain;
+}
+
+std::vector<std::string> Race::losses(const Candidate& candidate) const {
+  std::vector<std::string> names;
+  for (const Measurement& measurement : measurements) {
+    const stats::Interval gain =
+        stats::as_ratio(stats::interval(log_speedup(measurement, candidate, {})));
+    if (gain.high < 1 && gain.value < tolerated_loss) names.push_back(measurement.configuration);
+  }
+  return names;
+}
+
+}  // namespace pgokit::search
