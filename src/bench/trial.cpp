@@ -16,6 +16,7 @@ constexpr int fewest_rounds = 4;
 constexpr int most_rounds_for_information = 10;
 constexpr int shared_rounds_per_solo_round = 8;
 constexpr int repetitions_of_a_slow_case = 3;
+constexpr uintmax_t most_output_kept_in_every_round = 128 << 10;
 
 bool runs_in_every_round(const Entrant* entrant) {
   return entrant->contender || entrant->in_every_round;
@@ -32,7 +33,8 @@ Trial::Trial(const Contest& contest, const Rules& rules, executor::Runner& runne
   may_share_ = executor::may_overlap(workload) && !workload.server;
   compares_outputs_ =
       rules.compare_outputs && workload.check.empty() && configuration.harness == Harness::none;
-  options_.keep_stdout = rules.compare_outputs;
+  options_.keep_stdout =
+      rules.compare_outputs && (!contest.known_to_share || !workload.check.empty());
   measurement_ = {.configuration = configuration.name,
                   .workload = workload.name,
                   .cell = configuration.cell,
@@ -99,6 +101,13 @@ void Trial::run_round() {
   for (const auto& [entrant, execution] : executions) {
     if (compares_outputs_) verify_output(entrant, execution);
     record(entrant, mode, execution);
+  }
+
+  // Filling the page cache costs whoever writes last the most, which would flatter the faster one.
+  const executor::Execution& any = executions.begin()->second;
+  if (options_.keep_stdout && contest_.configuration.workload->check.empty() &&
+      fs::file_size(any.invocation.output) > most_output_kept_in_every_round) {
+    options_.keep_stdout = false;
   }
 
   ++rounds_;

@@ -83,9 +83,14 @@ void make_output_relative(Command& arguments, const fs::path& object, const fs::
         "GCC cannot keep counts for " + object.string() +
         ": its path in the build folder is over 250 characters. Shorten it, or use Clang.");
   }
-  const auto option = std::ranges::find(arguments, "-o");
-  if (option != arguments.end() && option + 1 != arguments.end())
-    option[1] = object.lexically_relative(fs::current_path());
+  const std::string relative = object.lexically_relative(fs::current_path());
+  for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+    if (*word == "-o" && word + 1 != arguments.end()) {
+      *++word = relative;
+    } else if (word->starts_with("-o/")) {
+      *word = "-o" + relative;
+    }
+  }
 }
 
 std::string level_of(const Command& arguments) {

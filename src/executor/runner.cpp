@@ -57,7 +57,8 @@ class Attempt {
     if (workload_.server) start_server(*workload_.server);
 
     invocation_ = measured(subject_.command.empty() ? workload_.command : subject_.command);
-    invocation_.output = options_.keep_stdout ? subject_.slot / "stdout" : "/dev/null";
+    // Not /dev/null, on seeing which some programs skip their work.
+    invocation_.output = options_.keep_stdout ? subject_.slot / "stdout" : "/dev/zero";
     invocation_.errors = subject_.slot / "stderr";
     if (!workload_.stdin_file.empty()) invocation_.input = path_of(workload_.stdin_file);
     if (configuration_.harness != Harness::none) {

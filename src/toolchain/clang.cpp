@@ -61,7 +61,9 @@ class Clang final : public LlvmToolchain {
     }
     return flags;
   }
-  std::string runtime_package() const override { return "libclang-rt-" + llvm_major() + "-dev"; }
+  std::string runtime_package() const override {
+    return (llvm_major() == "15" ? "libclang-common-" : "libclang-rt-") + llvm_major() + "-dev";
+  }
   std::string llvm_major() const override { return compilers().c_id.series(); }
 
   // From PREFIX/lib/clang/VERSION. Asking for the program itself can give another version's.

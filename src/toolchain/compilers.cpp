@@ -49,8 +49,13 @@ Command locate(const std::string& compiler) {
 Command require(const std::string& compiler) {
   Command command = locate(compiler);
   if (command.empty()) {
+    const std::string name =
+        replace_all(compiler.substr(compiler.find_last_of("/ ") + 1), "clang++", "clang");
+    const bool is_package =
+        name.starts_with("clang") || name.starts_with("gcc") || name.starts_with("g++");
     throw Failure("no-compiler", "found no compiler named '" + compiler + "'",
-                  "Install it (Debian: apt install clang-22), or set cc and cxx in [build].");
+                  "Install it (Debian: apt install " + (is_package ? name : "clang-22") +
+                      "), or set cc and cxx in [build].");
   }
   return command;
 }

@@ -80,6 +80,7 @@ void Sandbox::write_c_project(const std::string& main_c, const std::string& rest
   write("src/main.c", main_c);
   write("pgo.toml", R"(name = "tiny"
 source = "src"
+search.enabled = false
 [build]
 command = ["cc", "-O2", "main.c", "-o", "tiny"]
 program = "tiny"

@@ -47,7 +47,7 @@ class Sandbox : public testing::Test {
   Ran must_pgo(Command arguments) const;
 
   // The project "tiny": main.c, compiled by one command to the program "tiny". `rest` ends its
-  // pgo.toml, inside [build] until it opens another table.
+  // pgo.toml, inside [build] until it opens another table. It does not search.
   void write_c_project(const std::string& main_c, const std::string& rest) const;
 
   // The largest counter of a function in the stored profile; 0 if it never ran. For a function
