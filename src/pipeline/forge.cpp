@@ -78,7 +78,7 @@ std::vector<Contribution> Forge::merge(const Collected& collected, const Candida
 
 std::vector<Contribution> Forge::contributions(const Candidate& candidate) {
   const Collected& collected = counts_for(candidate, {});
-  std::vector<Contribution> merged = merge(collected, candidate, {}, draft({}, "unused"));
+  const std::vector<Contribution>& merged = merged_.at(train(candidate).profile);
   std::vector<Contribution> all;
   train::WorkIdentifier identifier(session_.project);
   auto next = merged.begin();
@@ -140,9 +140,10 @@ TrainedVariant Forge::train(const Candidate& candidate, const std::string& owner
   TrainedVariant variant{.candidate = candidate, .compiler = session_.compilers(owner).id};
   if (candidate.has(step::profile)) {
     const Collected& collected = counts_for(candidate, owner);
-    merge(collected, candidate, owner, draft(owner, "merged"));
+    auto shares = merge(collected, candidate, owner, draft(owner, "merged"));
     variant.counting = collected.counting;
     variant.profile = settle(draft(owner, "merged"));
+    merged_[variant.profile] = std::move(shares);
   }
   if (candidate.has(step::context)) variant.profile = add_context(variant, owner);
   if (candidate.has(step::bolt)) variant.bolt_profile = train_bolt(variant, owner);

@@ -35,6 +35,7 @@ class Forge {
   Collected plain_;
   std::map<std::string, Collected> others_;
   std::map<std::string, TrainedVariant> trained_;
+  std::map<std::string, std::vector<Contribution>> merged_;  // by the profile's name
 };
 
 }  // namespace pgokit::pipeline

@@ -80,11 +80,10 @@ void Sandbox::write_c_project(const std::string& main_c, const std::string& rest
   write("src/main.c", main_c);
   write("pgo.toml", R"(name = "tiny"
 source = "src"
-search.enabled = false
 [build]
 command = ["cc", "-O2", "main.c", "-o", "tiny"]
 program = "tiny"
-)" + rest);
+)" + rest + "\n[search]\nenabled = false\n");
 }
 
 uint64_t Sandbox::stored_count(const std::string& function) const {

@@ -1,7 +1,7 @@
 // The variants beyond plain PGO, and the search among them, with real compilers.
 #include "builder/finishing.hpp"
 #include "sandbox/sandbox.hpp"
-#include "support/collections.hpp"
+#include "support/text.hpp"
 
 namespace pgokit::test {
 namespace {
@@ -34,7 +34,7 @@ int main(int argc, char** argv) {
 )");
     write_script("job.sh", R"("$@" || exit
 time=10
-grep -q twice "$1" || time=5
+objdump --disassemble=main "$1" | grep -q '<twice>' || time=5
 echo iteration $time ms >> "$PGOKIT_REPORT")");
     write("pgo.toml", "source = 'src'\n[build]\nprogram = 'tiny'\ncc = '" + compiler + R"('
 [[workload]]
@@ -51,7 +51,7 @@ eval = { n = 2000 }
   }
 
   bool has_lto(const fs::path& program) const {
-    return run({"grep", "-q", "twice", program}).status == 1;
+    return !contains(must({"objdump", "--disassemble=main", program}).out, "<twice>");
   }
 };
 
