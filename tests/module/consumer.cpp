@@ -45,7 +45,8 @@ void Consumer::write_sources(const Names& names) const {
 }
 
 Json Consumer::made_up_manifest() {
-  Json manifest = Json::parse(R"({"format": 1, "compiler": {"family": "clang", "version": "22.0.0"},
+  Json manifest = Json::parse(R"({"format": 1, "chosen": "pgo",
+    "compiler": {"family": "clang", "version": "22.0.0"},
                                   "flags": {"compile": ["-DPROFILED"], "link": []}})");
   manifest["profile"]["file"] = made_up_profile;
   return manifest;
