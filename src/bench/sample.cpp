@@ -9,7 +9,7 @@ namespace pgokit::bench {
 namespace {
 
 Timings reported_by(const Configuration& configuration, const executor::Execution& execution) {
-  const bool has_report = fs::exists(execution.report);
+  const bool has_report = !execution.report.empty() && fs::exists(execution.report);
   if (configuration.harness == Harness::none) {
     return has_report ? read_self_report(execution.report) : Timings();
   }

@@ -16,6 +16,8 @@ constexpr int fewest_rounds = 4;
 constexpr int most_rounds_for_information = 10;
 constexpr int shared_rounds_per_solo_round = 8;
 constexpr int repetitions_of_a_slow_case = 3;
+constexpr Seconds longest_batch{0.03};
+constexpr const char* padding_variable = "PGOKIT_PADDING";
 constexpr uintmax_t most_output_kept_in_every_round = 128 << 10;
 
 bool runs_in_every_round(const Entrant* entrant) {
@@ -75,6 +77,16 @@ bool Trial::has_minimum() const { return steady_rounds() >= fewest_rounds; }
 void Trial::run_round() {
   const Stopwatch clock;
   const Mode mode = next_mode();
+  if (const int count = short_rounds_at_once(mode); count > 1) {
+    run_short_rounds(count);
+  } else {
+    run_one_round(mode);
+  }
+  last_round_ = clock.elapsed();
+  spent_ += last_round_;
+}
+
+std::vector<size_t> Trial::draw_order(Mode mode) {
   std::vector<size_t> order;
   for (size_t index = 0; index < contest_.entrants.size(); ++index) {
     if (runs_in_every_round(contest_.entrants[index]) ||
@@ -84,8 +96,46 @@ void Trial::run_round() {
   }
   std::ranges::shuffle(order, random_);
 
-  // The environment's size sets the stack's alignment, which must not favour one side throughout.
-  options_.env["PGOKIT_PADDING"] = std::string(random_() % 4096, 'x');
+  return order;
+}
+
+// The environment's size sets the stack's alignment, which must not favour one side throughout.
+std::string Trial::draw_padding() {
+  std::string padding(random_() % 4096, 'x');
+  return padding;
+}
+
+int Trial::short_rounds_at_once(Mode mode) const {
+  const auto is_plain = [&](const Entrant* entrant) {
+    return needs_nothing_between_runs(contest_.configuration, entrant->subject);
+  };
+  if (mode != Mode::solo || may_share_ || options_.keep_stdout || solo_rounds_ < 2 * fewest_rounds)
+    return 1;
+  const int count =
+      std::min(solo_rounds_ / 2, static_cast<int>(longest_batch / (spent_ / rounds_)));
+  return count > 1 && std::ranges::all_of(contest_.entrants, is_plain) ? count : 1;
+}
+
+void Trial::run_short_rounds(int count) {
+  std::vector<process::Turn> turns;
+  for (int round = 0; round < count; ++round) {
+    const std::string padding = padding_variable + ("=" + draw_padding());
+    for (const size_t entrant : draw_order(Mode::solo)) turns.push_back({entrant, padding});
+  }
+  options_.env.erase(padding_variable);
+  const auto subjects =
+      map_to_vector(contest_.entrants, [](const Entrant* entrant) { return &entrant->subject; });
+  std::vector<process::Result> results =
+      runner_.run_in_turns(contest_.configuration, subjects, options_, turns);
+  for (size_t turn = 0; turn < results.size(); ++turn) {
+    record(turns[turn].invocation, Mode::solo, {.result = std::move(results[turn])});
+    if ((turn + 1) % subjects.size() == 0) count_round(Mode::solo);
+  }
+}
+
+void Trial::run_one_round(Mode mode) {
+  const std::vector<size_t> order = draw_order(mode);
+  options_.env[padding_variable] = draw_padding();
   options_.core = mode == Mode::shared ? rules_.shared_core : -1;
   options_.verify_libraries = options_.watch_threads = rounds_ == 0;
   options_.count_events = mode != Mode::shared;
@@ -110,14 +160,16 @@ void Trial::run_round() {
     options_.keep_stdout = false;
   }
 
+  count_round(mode);
+}
+
+void Trial::count_round(Mode mode) {
   ++rounds_;
   solo_rounds_ += mode == Mode::solo ? 1 : 0;
   shared_rounds_ += mode == Mode::shared ? 1 : 0;
   // Less and less often, so that the work stays in proportion to the rounds.
   if (mode == Mode::solo && (solo_rounds_ < 16 || std::has_single_bit<unsigned>(solo_rounds_)))
     choose_method();
-  last_round_ = clock.elapsed();
-  spent_ += last_round_;
 }
 
 void Trial::record(size_t entrant, Mode mode, const executor::Execution& execution) {

@@ -36,6 +36,7 @@ class Trial {
   Trial(const Contest& contest, const Rules& rules, executor::Runner& runner,
         std::mt19937_64& random);
 
+  // One round, or several if they are very short.
   void run_round();
 
   int rounds() const { return rounds_; }
@@ -51,6 +52,12 @@ class Trial {
 
  private:
   Mode next_mode() const;
+  std::vector<size_t> draw_order(Mode mode);
+  std::string draw_padding();
+  void run_one_round(Mode mode);
+  int short_rounds_at_once(Mode mode) const;
+  void run_short_rounds(int count);
+  void count_round(Mode mode);
   void record(size_t entrant, Mode mode, const executor::Execution& execution);
   void verify_output(size_t entrant, const executor::Execution& execution);
   void choose_method();

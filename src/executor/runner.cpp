@@ -217,23 +217,50 @@ class Attempt {
   bool needs_teardown_ = false;
 };
 
-}  // namespace
-
-std::vector<Execution> Runner::run(const Configuration& configuration,
-                                   const std::vector<const Subject*>& subjects,
-                                   const RunOptions& options) {
+process::Request prepare_all(const Project& project, const Configuration& configuration,
+                             const std::vector<const Subject*>& subjects, const RunOptions& options,
+                             std::deque<Attempt>& attempts) {
   process::Request request{.timeout = configuration.workload->timeout,
                            .core = options.core,
                            .count_events = options.count_events,
                            .watch_threads = options.watch_threads,
                            .strays = process::Strays::await};
-  // Those that share a core each get only their part of it.
-  request.timeout *= static_cast<double>(subjects.size());
-  std::deque<Attempt> attempts;
   for (const Subject* subject : subjects) {
     request.invocations.push_back(
-        attempts.emplace_back(project_, configuration, *subject, options).prepare());
+        attempts.emplace_back(project, configuration, *subject, options).prepare());
   }
+  return request;
+}
+
+}  // namespace
+
+bool needs_nothing_between_runs(const Configuration& configuration, const Subject& subject) {
+  const Workload& workload = *configuration.workload;
+  return !subject.command.empty() && !contains(join(subject.command, " "), "{scratch}") &&
+         workload.setup.empty() && workload.teardown.empty() &&
+         !fs::exists(subject.slot / "report");
+}
+
+std::vector<process::Result> Runner::run_in_turns(const Configuration& configuration,
+                                                  const std::vector<const Subject*>& subjects,
+                                                  const RunOptions& options,
+                                                  std::vector<process::Turn> turns) {
+  std::deque<Attempt> attempts;
+  process::Request request = prepare_all(project_, configuration, subjects, options, attempts);
+  request.turns = std::move(turns);
+  std::vector<process::Result> results = supervisor_.run(request);
+  attempts[request.turns[results.size() - 1].invocation].finish(
+      results.back());  // throws if it failed
+  return results;
+}
+
+std::vector<Execution> Runner::run(const Configuration& configuration,
+                                   const std::vector<const Subject*>& subjects,
+                                   const RunOptions& options) {
+  std::deque<Attempt> attempts;
+  process::Request request = prepare_all(project_, configuration, subjects, options, attempts);
+  // Those that share a core each get only their part of it.
+  request.timeout *= static_cast<double>(subjects.size());
   std::vector<process::Result> results = supervisor_.run(request);
   std::vector<Execution> executions;
   executions.reserve(attempts.size());

@@ -33,6 +33,9 @@ struct Execution {
   fs::path report;  // where the program or its harness could leave its own timings
 };
 
+// True of a plain command that reports no timings of its own.
+bool needs_nothing_between_runs(const Configuration& configuration, const Subject& subject);
+
 class Runner {
  public:
   explicit Runner(const Project& project) : project_(project) {}
@@ -41,6 +44,12 @@ class Runner {
   std::vector<Execution> run(const Configuration& configuration,
                              const std::vector<const Subject*>& subjects,
                              const RunOptions& options);
+
+  // Many runs in one go, of a workload that `needs_nothing_between_runs`. One result for each turn.
+  std::vector<process::Result> run_in_turns(const Configuration& configuration,
+                                            const std::vector<const Subject*>& subjects,
+                                            const RunOptions& options,
+                                            std::vector<process::Turn> turns);
 
  private:
   const Project& project_;

@@ -27,9 +27,16 @@ enum class Strays {
   keep,   // until a later request stops them
 };
 
-// Commands to run at the same time.
+struct Turn {
+  size_t invocation = 0;
+  std::string variable;  // one more, as NAME=VALUE
+};
+
+// Commands to run at the same time, or else in turns, until one fails. Turns save short commands
+// the cost of a message each.
 struct Request {
   std::vector<Invocation> invocations;
+  std::vector<Turn> turns;
   Seconds timeout{0};  // zero: none
   int core = -1;       // to confine them all to
   bool count_events = false;

@@ -101,10 +101,11 @@ Spawner::Spawner(const Invocation& invocation, std::array<int, 3> streams, Sessi
     if (!invocation.env.contains(name)) environment_.push_back(*entry);
   }
   for (const std::string& entry : overrides_) environment_.push_back(entry.c_str());
-  environment_.push_back(nullptr);
+  environment_.insert(environment_.end(), 2, nullptr);  // room for one more, and the end
 }
 
-pid_t Spawner::start() {
+pid_t Spawner::start(const char* variable) {
+  environment_.end()[-2] = variable;
   std::vector<const char*> arguments;
   arguments.reserve(invocation_.command.size() + 1);
   for (const std::string& word : invocation_.command) arguments.push_back(word.c_str());

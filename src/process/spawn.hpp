@@ -22,8 +22,8 @@ class Spawner {
   // `streams` become the child's stdin, stdout and stderr. Throws if there is no such program.
   Spawner(const Invocation& invocation, std::array<int, 3> streams, Session session, int core = -1);
 
-  // The caller reaps the child.
-  pid_t start();
+  // With one more variable, if given. The caller reaps the child.
+  pid_t start(const char* variable = nullptr);
 
  private:
   const Invocation& invocation_;

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <csignal>
 #include <deque>
+#include <ranges>
 
 #include "process/channel.hpp"
 #include "process/descendants.hpp"
@@ -61,40 +62,62 @@ class Supervision {
 
   Supervision(const Supervision&) = delete;
   Supervision& operator=(const Supervision&) = delete;
-  ~Supervision() { stop_all(time_to_abort); }
+  ~Supervision() {
+    children_.clear();
+    first_active_ = children_.end();
+    reap();
+    stop_all(time_to_abort);
+  }
 
   std::vector<Result> serve(const Request& request) {
     children_.clear();
     watch_threads_ = request.watch_threads;
     for (const Invocation& invocation : request.invocations) prepare(invocation, request.core);
-    std::optional<EventCounters> counters;
-    if (request.count_events) counters.emplace(hardware_events());
-    const Stopwatch clock;
-    for (Child& child : children_) start(child);
-
-    const Seconds timeout = request.timeout > Seconds(0) ? request.timeout : forever;
-    const Wake wake =
-        wait_until(timeout, [&] { return std::ranges::none_of(children_, &Child::running); });
-    for (Child& child : children_) child.result.timed_out = child.running && wake == Wake::timeout;
-
-    if (wake == Wake::done && request.strays == Strays::await)
-      await_strays(timeout - clock.elapsed());
-    for (Child& child : children_) child.result.left_strays = wake == Wake::done && any_left_;
-    const bool asked_to_stop = wake == Wake::message || request.invocations.empty();
-    if (wake != Wake::done || request.strays != Strays::keep) {
-      stop_all(asked_to_stop ? time_to_shut_down : time_to_abort);
-    }
-
     std::vector<Result> results;
-    for (Child& child : children_) {
-      if (counters) child.result.events = counters->read();
-      results.push_back(child.result);
+    if (request.turns.empty()) {
+      run(request, children_.begin(), children_.end(), nullptr);
+      for (const Child& child : children_) results.push_back(child.result);
+    }
+    for (const Turn& turn : request.turns) {
+      const auto child = children_.begin() + turn.invocation;
+      const bool ran_out = run(request, child, child + 1, turn.variable.c_str());
+      results.push_back(std::exchange(child->result, {}));
+      if (!ran_out || !results.back().ended_with(0)) break;
+      ::lseek(child->input.get(), 0, SEEK_SET);
     }
     return results;
   }
 
  private:
   enum class Wake { done, timeout, message, hangup };
+  using Children = std::deque<Child>;
+
+  // Whether the commands ended by themselves.
+  bool run(const Request& request, const Children::iterator& first, const Children::iterator& last,
+           const char* variable) {
+    const std::ranges::subrange active(first, last);
+    first_active_ = first;
+    std::optional<EventCounters> counters;
+    if (request.count_events) counters.emplace(hardware_events());
+    const Stopwatch clock;
+    for (Child& child : active) start(child, variable);
+
+    const Seconds timeout = request.timeout > Seconds(0) ? request.timeout : forever;
+    const Wake wake =
+        wait_until(timeout, [&] { return std::ranges::none_of(children_, &Child::running); });
+    for (Child& child : active) child.result.timed_out = child.running && wake == Wake::timeout;
+
+    if (wake == Wake::done && request.strays == Strays::await)
+      await_strays(timeout - clock.elapsed());
+    for (Child& child : active) child.result.left_strays = wake == Wake::done && any_left_;
+    const bool asked_to_stop = wake == Wake::message || request.invocations.empty();
+    if (wake != Wake::done || request.strays != Strays::keep) {
+      stop_all(asked_to_stop ? time_to_shut_down : time_to_abort);
+    }
+
+    if (counters && !active.empty()) first->result.events = counters->read();
+    return wake == Wake::done;
+  }
 
   void prepare(const Invocation& invocation, int core) {
     Child& child = children_.emplace_back();
@@ -110,11 +133,11 @@ class Supervision {
     }
   }
 
-  static void start(Child& child) {
+  static void start(Child& child, const char* variable) {
     if (!child.spawner) return;
     try {
       child.clock = Stopwatch();
-      child.id = child.spawner->start();
+      child.id = child.spawner->start(variable);
       child.running = true;
     } catch (const std::exception& error) {
       child.result.start_error = error.what();
@@ -129,7 +152,7 @@ class Supervision {
       // An orphan belongs to the command whose session it is in, or else to the first.
       const pid_t session = ::getsid(ended.si_pid);
       auto owner = std::ranges::find(children_, session, &Child::id);
-      if (owner == children_.end()) owner = children_.begin();
+      if (owner == children_.end()) owner = first_active_;
       if (owner != children_.end() && owner->id == ended.si_pid) {
         owner->result.wall = owner->clock.elapsed();
         owner->result.signal = ended.si_code == CLD_EXITED ? 0 : ended.si_status;
@@ -176,7 +199,7 @@ class Supervision {
   }
 
   void stop_all(Seconds grace) {
-    reap();
+    if (any_left_) reap();
     for (int signal = SIGTERM; any_left_; signal = SIGKILL, grace = Seconds(0.05)) {
       bool reached_any = false;
       for (const Descendant& each : descendants()) reached_any |= ::kill(each.id, signal) == 0;
@@ -187,7 +210,8 @@ class Supervision {
 
   int socket_;
   Descriptor child_ended_;
-  std::deque<Child> children_;
+  Children children_;
+  Children::iterator first_active_ = children_.end();
   bool any_left_ = false;
   bool watch_threads_ = false;
 };
