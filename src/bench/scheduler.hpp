@@ -8,7 +8,7 @@ namespace pgokit::bench {
 
 // A budget that follows from how long the first round takes.
 struct Pace {
-  int rounds = 25;
+  int rounds = 15;
   Seconds least{10};
   Seconds most{300};
 };

@@ -15,6 +15,7 @@ namespace {
 constexpr int fewest_rounds = 4;
 constexpr int most_rounds_for_information = 10;
 constexpr int shared_rounds_per_solo_round = 8;
+constexpr int most_rounds_with_counters = 32;  // they are steady, and slow to set up
 constexpr int repetitions_of_a_slow_case = 3;
 constexpr Seconds longest_batch{0.03};
 constexpr const char* padding_variable = "PGOKIT_PADDING";
@@ -123,6 +124,7 @@ void Trial::run_short_rounds(int count) {
     for (const size_t entrant : draw_order(Mode::solo)) turns.push_back({entrant, padding});
   }
   options_.env.erase(padding_variable);
+  options_.count_events = solo_rounds_ < most_rounds_with_counters;
   const auto subjects =
       map_to_vector(contest_.entrants, [](const Entrant* entrant) { return &entrant->subject; });
   std::vector<process::Result> results =
@@ -138,7 +140,7 @@ void Trial::run_one_round(Mode mode) {
   options_.env[padding_variable] = draw_padding();
   options_.core = mode == Mode::shared ? rules_.shared_core : -1;
   options_.verify_libraries = options_.watch_threads = rounds_ == 0;
-  options_.count_events = mode != Mode::shared;
+  options_.count_events = mode != Mode::shared && solo_rounds_ < most_rounds_with_counters;
   std::map<size_t, executor::Execution> executions;
   const size_t at_once = mode == Mode::shared ? order.size() : 1;
   for (size_t first = 0; first < order.size(); first += at_once) {

@@ -30,7 +30,9 @@ std::vector<std::string> steps_towards_choice(const Session& session) {
   std::vector<std::string> names = {pgo_variant};
   const auto manifest = session.profiles.find_manifest();
   if (!manifest) return names;
-  const Candidate chosen = candidate_of(session, manifest->chosen).value_or(Candidate());
+  const auto stored = manifest->variants.find(manifest->chosen);
+  const Candidate chosen =
+      stored == manifest->variants.end() ? Candidate() : stored->second.candidate;
   if (chosen.has_lto()) names.emplace_back("lto");
   if (chosen.has_lto() &&
       reshaping_steps(session.toolchain(), *built_in_candidate("pgo-lto")).empty())
@@ -97,7 +99,8 @@ void time_variants(const Session& session, const Options& options, Run& run) {
 }
 
 bool needs_training(const Session& session) {
-  return std::ranges::any_of(variants_to_time(session, true), [&](const std::string& name) {
+  if (session.options.variants.empty()) return !session.project.build.system.empty();
+  return std::ranges::any_of(session.options.variants, [&](const std::string& name) {
     const auto* own = find_by(session.project.variants, &VariantSettings::name, name);
     if (own != nullptr) return own->optimize;
     return candidate_of(session, name).value_or(Candidate()).has(step::profile);

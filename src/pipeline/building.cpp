@@ -88,7 +88,7 @@ builder::VariantBuild plan_build(const Session& session, const std::string& name
 
 Variant build_recipe(const Session& session, const std::string& name, const Recipe& recipe) {
   const builder::VariantBuild planned = plan_build(session, name, recipe);
-  session.progress.stage("Building " + name);
+  session.progress.stage((planned.why_afresh() ? "Building " : "Updating ") + name);
   const builder::Built built = planned.run();
   Variant variant{{.name = name,
                    .program = built.program,

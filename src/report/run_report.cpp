@@ -16,8 +16,10 @@ using namespace verdict;
 // A longer run keeps its distributions and costs among the details.
 constexpr size_t most_configurations_in_full = 2;
 
-// The others only show what a step of the chosen recipe gives.
-bool is_headline(const VariantRecord& variant) {
+// The others show what a step of the chosen recipe gives, or an opt-in, and have tables of their
+// own.
+bool is_headline(const Analysis& analysis, const VariantRecord& variant) {
+  if (variant.is_own && !variant.steps.empty()) return variant.name == analysis.chosen;
   return variant.contender || variant.name == instrumented_variant || variant.name == pgo_variant;
 }
 
@@ -29,7 +31,8 @@ Section verdict_section(const Analysis& analysis) {
   Table table{{"variant", "speed-up over " + analysis.baseline(), "outcome"}, {}};
   if (several) append(table.header, {"worst configuration", "its speed-up"});
   for (const Overall& overall : analysis.overall) {
-    if (!is_headline(*find_by(run.variants, &VariantRecord::name, overall.variant))) continue;
+    if (!is_headline(analysis, *find_by(run.variants, &VariantRecord::name, overall.variant)))
+      continue;
     table.rows.push_back(
         {overall.variant, format_interval(overall.speedup), name_of(overall.outcome)});
     if (several)
@@ -43,7 +46,7 @@ Section comparison_section(const Analysis& analysis) {
   const Run& run = *analysis.run;
   Table table{{"configuration", analysis.baseline()}, {}};
   for (size_t index = 1; index < run.variants.size(); ++index) {
-    if (!is_headline(run.variants[index])) continue;
+    if (!is_headline(analysis, run.variants[index])) continue;
     table.header.push_back(run.variants[index].name);
     if (run.variants[index].contender) table.header.emplace_back("outcome");
   }
@@ -55,7 +58,7 @@ Section comparison_section(const Analysis& analysis) {
                    (run.profile.empty() || measurement.held_out ? "" : " (not held out)"),
                baseline == nullptr ? "" : format_time(baseline->time.median)};
     for (size_t index = 1; index < run.variants.size(); ++index) {
-      if (!is_headline(run.variants[index])) continue;
+      if (!is_headline(analysis, run.variants[index])) continue;
       const Comparison* comparison =
           find_by(result.comparisons, &Comparison::variant, run.variants[index].name);
       row.push_back(comparison == nullptr ? "" : format_interval(comparison->speedup));
@@ -201,7 +204,8 @@ std::string describe_methods(const Run& run) {
   return join(used, "; ");
 }
 
-Section method_section(const Run& run) {
+Section method_section(const Analysis& analysis) {
+  const Run& run = *analysis.run;
   List facts{
       {"Timing: " + describe_methods(run) + ".",
        fmt::format("Intervals: 95%{}. Minimum effect: {:g}%.",
@@ -218,7 +222,7 @@ Section method_section(const Run& run) {
   }
   std::vector<std::string> sizes;
   for (const VariantRecord& variant : run.variants) {
-    if (!is_headline(variant)) continue;
+    if (!is_headline(analysis, variant)) continue;
     if (variant.bytes > 0)
       sizes.push_back(variant.name + " " + format_quantity(variant.bytes, "B"));
     if (variant.freshness) {
@@ -263,7 +267,7 @@ Output describe(const Analysis& analysis) {
   }
   if (!run.attempts.empty()) document.push_back(search_section(run));
   add_findings(output, analysis.findings);
-  document.push_back(method_section(run));
+  document.push_back(method_section(analysis));
   return output;
 }
 

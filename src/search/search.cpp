@@ -143,7 +143,7 @@ class Search {
     const Race race = logged(lab_.race(field, losses), field);
     std::erase_if(field,
                   [&](const Candidate& candidate) { return !race.losses(candidate).empty(); });
-    const Candidate best = best_of(race, field);
+    Candidate best = best_of(race, field);
     if (best == release_ ||
         (race.speedup(best, release_).value < small_gain && !survives_relayout(best)))
       return std::nullopt;

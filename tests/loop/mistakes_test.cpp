@@ -12,6 +12,7 @@ struct Mistake {
   std::string hint;
 };
 
+// NOLINTNEXTLINE(readability-identifier-naming): GoogleTest looks for this name
 void PrintTo(const Mistake& mistake,
              std::ostream* stream) {  // NOLINT(readability-identifier-naming)
   *stream << mistake.name;

@@ -54,7 +54,7 @@ class KnownLab final : public Lab {
 
  private:
   double spent_ = 0;
-  std::mt19937_64 random_{7};  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937_64 random_{7};
   std::normal_distribution<double> noise_{0, 0.004};
 };
 
