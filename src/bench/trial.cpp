@@ -36,8 +36,7 @@ Trial::Trial(const Contest& contest, const Rules& rules, executor::Runner& runne
   may_share_ = executor::may_overlap(workload) && !workload.server;
   compares_outputs_ =
       rules.compare_outputs && workload.check.empty() && configuration.harness == Harness::none;
-  options_.keep_stdout =
-      rules.compare_outputs && (!contest.known_to_share || !workload.check.empty());
+  options_.keep_stdout = rules.compare_outputs;
   measurement_ = {.configuration = configuration.name,
                   .workload = workload.name,
                   .cell = configuration.cell,
@@ -61,7 +60,7 @@ std::vector<const Series*> Trial::contenders() const {
 }
 
 Mode Trial::next_mode() const {
-  if (contest_.known_to_share) return Mode::shared;
+  if (contest_.known_to_share) return rounds_ == 0 ? Mode::cold : Mode::shared;
   // Only a harness's first round can tell that a case is so slow that it needs repeating.
   const bool may_be_cold = contest_.configuration.harness == Harness::google_benchmark;
   if (rounds_ < std::max(rules_.warmup, may_be_cold ? 1 : 0)) return Mode::cold;
@@ -219,7 +218,7 @@ void Trial::verify_output(size_t entrant, const executor::Execution& execution) 
   }
   const fs::path& ours = difference->second.first;
   const fs::path& theirs = expected_.at(difference->first).first;
-  throw Failure(
+  const Failure failure(
       "output-differs",
       fmt::format("{} differs from {} on {}, in {}", contest_.entrants[entrant]->subject.name,
                   baseline.name, name, difference->first),
@@ -227,6 +226,7 @@ void Trial::verify_output(size_t entrant, const executor::Execution& execution) 
       "behaviour.\n" +
           (ours == theirs ? "To run it yourself:\n  " + process::pasteable(execution.invocation)
                           : "To see how:\n  " + shell_line({"diff", theirs, ours})));
+  throw executor::SubjectFailure(failure, contest_.entrants[entrant]->subject.name);
 }
 
 void Trial::choose_method() {

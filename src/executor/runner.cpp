@@ -265,7 +265,11 @@ std::vector<Execution> Runner::run(const Configuration& configuration,
   std::vector<Execution> executions;
   executions.reserve(attempts.size());
   for (size_t index = 0; index < attempts.size(); ++index) {
-    executions.push_back(attempts[index].finish(std::move(results[index])));
+    try {
+      executions.push_back(attempts[index].finish(std::move(results[index])));
+    } catch (const Failure& failure) {
+      throw SubjectFailure(failure, subjects[index]->name);
+    }
   }
   return executions;
 }

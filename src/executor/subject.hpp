@@ -3,6 +3,7 @@
 #include <string>
 
 #include "model/project.hpp"
+#include "support/error.hpp"
 
 namespace pgokit::executor {
 
@@ -15,6 +16,13 @@ struct Subject {
   Command command;                  // in place of the workload's
   fs::path slot;                    // a folder of its own, for its scratch folder and logs
   Environment env;                  // for the workload itself, not for its set-up or checks
+};
+
+// A failure that one subject is to blame for.
+struct SubjectFailure : Failure {
+  SubjectFailure(const Failure& failure, std::string name)
+      : Failure(failure), subject(std::move(name)) {}
+  std::string subject;
 };
 
 // The value of each placeholder.

@@ -33,8 +33,8 @@ PGOKIT_JSON(Candidate, steps, weights)
 PGOKIT_JSON(TrainedVariant, candidate, compiler, counting, profile, bolt_profile)
 PGOKIT_JSON(Attempt, candidate, against, training_speedup)
 PGOKIT_JSON(BuildRecord, system, args, targets)
-PGOKIT_JSON(Manifest, format, project, compiler, build, profile, configurations, chosen, variants,
-            flags)
+PGOKIT_JSON(Manifest, format, project, compiler, build, profile, configurations, chosen,
+            held_because, variants, flags)
 PGOKIT_JSON(Freshness, share, lost)
 PGOKIT_JSON(Coverage, untrained_share, functions)
 PGOKIT_JSON(Metric, name, value, unit, better, is_phase)

@@ -63,6 +63,7 @@ struct Manifest {
   StoredProfile profile;
   std::vector<Contribution> configurations;
   std::string chosen;
+  std::string held_because;  // why the last `pgo run` said not to ship it, if it did
   std::map<std::string, TrainedVariant> variants;
   Flags flags;  // of the chosen variant, with {profiles} for the manifest's folder
 };

@@ -6,6 +6,7 @@
 #include "pipeline/training.hpp"
 #include "store/run_database.hpp"
 #include "train/identity.hpp"
+#include "verdict/analysis.hpp"
 
 namespace pgokit::pipeline {
 namespace {
@@ -50,8 +51,16 @@ std::vector<bench::Entrant> enter_variants(const Session& session, std::vector<V
   auto recipes =
       map_to_vector(names, [&](const std::string& name) { return recipe_of(session, name); });
   const std::string chosen = manifest ? manifest->chosen : "";
-  if (has(names, chosen) && (chosen != release_variant || session.options.variants.empty()))
+  const auto is_a_rival = [&](const std::string& name) {
+    return name != chosen && name != release_variant && built_in_candidate(name) != nullptr;
+  };
+  if (session.options.variants.empty()) {
     run.chosen = chosen;
+  } else if (manifest && std::ranges::any_of(names, is_a_rival)) {
+    run.findings.push_back(
+        {"stored-choice", "pgo-build and the CMake module build " + chosen +
+                              ". To change that, run pgo-train --variants NAME."});
+  }
 
   std::vector<bench::Entrant> entrants;
   for (size_t index = 0; index < names.size(); ++index) {
@@ -60,7 +69,15 @@ std::vector<bench::Entrant> enter_variants(const Session& session, std::vector<V
     const bool is_a_step = session.options.variants.empty() && chosen != release_variant &&
                            name != chosen && recipe.owner.empty() && !recipe.steps.empty();
     recipe.is_trial = is_a_step;
-    const Variant& variant = variants.emplace_back(build_variant(session, name, recipe));
+    try {
+      variants.push_back(build_variant(session, name, recipe));
+    } catch (const Failure& error) {
+      if (!is_a_step || name == pgo_variant) throw;
+      run.findings.push_back({"step-not-shown", name + " is left out, because it fails to build (" +
+                                                    error.code() + ")."});
+      continue;
+    }
+    const Variant& variant = variants.back();
     VariantRecord& record = run.variants.emplace_back(variant.record);
     record.contender = !is_a_step && (name != instrumented_variant || names.size() == 2);
     entrants.push_back({variant.subject(), record.contender, is_a_step});
@@ -107,6 +124,44 @@ bool needs_training(const Session& session) {
   });
 }
 
+// The winner is stored so that the benchmark times just what pgo-build makes. It stays only if
+// that benchmark ends, and so shows that its output is right.
+void search_and_confirm(const Session& session, Forge& forge, Run& run) {
+  // The races and the final benchmark each get half of the measuring time.
+  Options options = session.options;
+  options.budget = schedule_of(session.project, options).budget;
+  if (options.budget) *options.budget /= 2;
+  search::SearchResult found = search_variants(session, forge, options.budget);
+  run.attempts = std::move(found.attempts);
+  run.findings = std::move(found.findings);
+
+  const auto earlier = session.profiles.find_manifest();
+  const fs::path backup = forge.folder() / "earlier";
+  if (earlier) store::ProfileStore(backup).save(*earlier, session.project.profiles);
+  append(run.findings, store_profiles(session, forge, found.winner).findings);
+  try {
+    time_variants(session, options, run);
+  } catch (...) {
+    if (earlier) {
+      session.profiles.save(*earlier, backup);
+    } else {
+      Manifest unconfirmed = session.profiles.load();
+      unconfirmed.chosen = release_variant;
+      unconfirmed.flags = {};
+      session.profiles.update(unconfirmed);
+    }
+    throw;
+  }
+}
+
+void record_verdict(const Session& session, const Run& run) {
+  const verdict::Analysis analysis = verdict::analyse(run);
+  Manifest manifest = session.profiles.load();
+  if (analysis.chosen != manifest.chosen || manifest.chosen == release_variant) return;
+  manifest.held_because = analysis.verdict == verdict::Verdict::hold ? analysis.reason : "";
+  session.profiles.update(manifest);
+}
+
 }  // namespace
 
 std::vector<std::string> variants_to_time(const Session& session, bool has_profile) {
@@ -147,22 +202,16 @@ Run benchmark(const Session& session) {
 Run run_loop(const Session& session) {
   require_workloads(session, Phase::eval);
   Run run = begin_run(session.project, session.options, RunKind::project);
-  Options options = session.options;
-  if (needs_training(session)) {
-    Candidate chosen = standing_choice(session);
-    Forge forge(session);
-    if (searches(session)) {
-      // The races and the final benchmark each get half of the measuring time.
-      options.budget = schedule_of(session.project, options).budget;
-      if (options.budget) *options.budget /= 2;
-      search::SearchResult found = search_variants(session, forge, options.budget);
-      chosen = found.winner;
-      run.attempts = std::move(found.attempts);
-      run.findings = std::move(found.findings);
-    }
-    append(run.findings, store_profiles(session, forge, chosen).findings);
+  if (!needs_training(session)) return benchmark(session);
+  const Candidate standing = standing_choice(session, false);
+  Forge forge(session);
+  if (searches(session)) {
+    search_and_confirm(session, forge, run);
+  } else {
+    run.findings = store_profiles(session, forge, standing).findings;
+    time_variants(session, session.options, run);
   }
-  time_variants(session, options, run);
+  record_verdict(session, run);
   return run;
 }
 

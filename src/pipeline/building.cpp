@@ -175,11 +175,16 @@ Findings build_findings(const Session& session, const std::vector<Variant>& vari
 BuildResult build(const Session& session) {
   std::vector<std::string> names = session.options.variants;
   if (names.empty()) names = {session.profiles.load().chosen};
-  const std::string chosen = session.profiles.find_manifest().value_or(Manifest()).chosen;
+  const Manifest manifest = session.profiles.find_manifest().value_or(Manifest());
+  const std::string& chosen = manifest.chosen;
   const auto variants =
       map_to_vector(names, [&](const std::string& name) { return build_variant(session, name); });
+  Findings findings = build_findings(session, variants);
+  if (has(names, chosen) && !manifest.held_because.empty()) {
+    findings.push_back({"held", "The last verdict was hold. " + manifest.held_because});
+  }
   return {has(names, chosen) ? chosen : names.back(), map_to_vector(variants, &Variant::record),
-          build_findings(session, variants)};
+          findings};
 }
 
 CheckResult check(const Session& session) {

@@ -31,8 +31,8 @@ class RealLab final : public search::Lab {
     budget_ = stated.value_or(std::max(Seconds(200), 20 * release.record.build_time));
     race_budget_ = std::min(budget_ / 12, measuring.value_or(budget_) / usual_races);
     choose_configurations(release);
-    session.progress.note(fmt::format(
-        "Searching for the fastest recipe, for about {:.0f} s at most", budget_.count()));
+    session.progress.note(fmt::format("Searching for the fastest recipe, with a budget of {:.0f} s",
+                                      budget_.count()));
     clock_ = Stopwatch();
   }
 
@@ -68,7 +68,7 @@ class RealLab final : public search::Lab {
       return true;
     } catch (const Failure& error) {
       if (name == pgo_variant) throw;
-      failed_.push_back(name + " (" + std::string(split(error.what(), "\n").front()) + ")");
+      note_failure(name, error);
       return false;
     }
   }
@@ -86,10 +86,20 @@ class RealLab final : public search::Lab {
   }
 
   search::Race race_on_all(const std::vector<Candidate>& candidates) override {
-    return time(candidates, configurations_);
+    const size_t count = std::min(configurations_.size(), config::most_cells_trained_in_full);
+    return time(candidates, {configurations_.begin(), configurations_.begin() + count});
   }
 
   double spent() const override { return clock_.elapsed() / budget_; }
+
+  // Takes a candidate that crashed or gave other output out of the search, if it can go on without.
+  bool disqualify(const executor::SubjectFailure& failure) {
+    if (failure.subject == release_variant || failure.subject == pgo_variant ||
+        variants_.erase(failure.subject) == 0)
+      return false;
+    note_failure(failure.subject, failure);
+    return true;
+  }
 
   // Removes the builds that lost.
   Findings finish(const Candidate& winner) const {
@@ -98,10 +108,17 @@ class RealLab final : public search::Lab {
         session_.workspace.remove_build(name);
     }
     if (failed_.empty()) return {};
-    return {{"candidate-failed", "The search dropped " + some_of(failed_) + "."}};
+    return {
+        {"candidate-failed",
+         "The search dropped " + some_of(failed_) +
+             ". A build that crashes or gives other output often points to undefined behaviour."}};
   }
 
  private:
+  void note_failure(const std::string& name, const Failure& error) {
+    failed_.push_back(name + " (" + std::string(split(error.what(), "\n").front()) + ")");
+  }
+
   static std::string digest_of(const Variant& variant) {
     if (variant.record.program.empty()) return variant.record.name;
     Digest digest;
@@ -122,7 +139,13 @@ class RealLab final : public search::Lab {
     configurations_ = compares_outputs_ ? with_cases(session_, timed, release)
                                         : configurations_for(session_, Phase::train, release);
     std::mt19937_64 random(session_.options.seed);
-    std::ranges::shuffle(configurations_, random);
+    // The least of exponential draws at these rates is each one's in proportion to its weight.
+    std::multimap<double, Configuration> drawn;
+    for (Configuration& each : configurations_) {
+      const double draw = std::exponential_distribution(each.workload->weight)(random);
+      drawn.emplace(draw, std::move(each));
+    }
+    configurations_ = map_to_vector(drawn, [](const auto& entry) { return entry.second; });
   }
 
   search::Race time(const std::vector<Candidate>& candidates,
@@ -171,9 +194,15 @@ class RealLab final : public search::Lab {
 search::SearchResult search_variants(const Session& session, Forge& forge,
                                      std::optional<Seconds> measuring) {
   RealLab lab(session, forge, measuring);
-  search::SearchResult result = search::find_fastest(lab, lab.steps());
-  append(result.findings, lab.finish(result.winner));
-  return result;
+  for (;;) {
+    try {
+      search::SearchResult result = search::find_fastest(lab, lab.steps());
+      append(result.findings, lab.finish(result.winner));
+      return result;
+    } catch (const executor::SubjectFailure& failure) {
+      if (!lab.disqualify(failure)) throw;  // otherwise again, with the builds that it has
+    }
+  }
 }
 
 }  // namespace pgokit::pipeline

@@ -41,18 +41,19 @@ Candidate supported_part(Candidate candidate, const toolchain::Toolchain& toolch
 
 }  // namespace
 
-Candidate standing_choice(const Session& session) {
+Candidate standing_choice(const Session& session, bool may_replace) {
   std::vector<Candidate> named;
   for (const std::string& name : session.options.variants) {
     const auto candidate = candidate_of(session, name);
     if (candidate && name != release_variant && owner_of(session, name).empty())
       named.push_back(*candidate);
   }
-  if (named.size() == 1) return named.front();
+
   // What won with another compiler says little about this one.
   const auto manifest = session.profiles.find_manifest();
   const bool carries_over = manifest && manifest->project == session.project.name &&
                             manifest->compiler.family == session.compilers().id.family;
+  if (named.size() == 1 && (may_replace || !carries_over)) return named.front();
   const auto stored = candidate_of(session, carries_over ? manifest->chosen : pgo_variant);
   return supported_part(stored.value_or(*built_in_candidate(pgo_variant)), session.toolchain());
 }
@@ -71,14 +72,22 @@ TrainResult store_profiles(const Session& session, Forge& forge, const Candidate
                     .configurations = forge.contributions({plain.candidate.steps, chosen.weights}),
                     .chosen = chosen.name(),
                     .variants = {{chosen.name(), forge.train(chosen)}}};
-  const auto& wanted = session.options.variants;
+  std::vector<std::string> wanted = session.options.variants;
+  // Asking for one variant's profile does not take away another's.
+  const Manifest earlier = session.profiles.find_manifest().value_or(Manifest());
+  for (const auto& [name, variant] : earlier.variants) {
+    const bool still_builds =
+        built_in_candidate(name) != nullptr && earlier.compiler.family == plain.compiler.family;
+    if (still_builds && !session.options.variants.empty()) wanted.push_back(name);
+  }
+  if (earlier.chosen == manifest.chosen) manifest.held_because = earlier.held_because;
   for (const std::string& name : wanted) {
     const auto candidate = candidate_of(session, name);
     if (candidate && owner_of(session, name).empty())
       manifest.variants[name] = forge.train(*candidate);
   }
   for (const VariantSettings& own : project.variants) {
-    if (!own.optimize || !(wanted.empty() || has(wanted, own.name))) continue;
+    if (!own.optimize) continue;
     manifest.variants[own.name] =
         forge.train(supported_part(chosen, session.toolchain(own.name)), own.name);
   }
@@ -95,7 +104,7 @@ TrainResult store_profiles(const Session& session, Forge& forge, const Candidate
 }
 
 TrainResult train(const Session& session) {
-  const Candidate chosen = standing_choice(session);
+  const Candidate chosen = standing_choice(session, true);
   Forge forge(session);
   TrainResult result = store_profiles(session, forge, chosen);
   if (const auto suggestion = train::suggest_smaller_set(forge.plain().training.profiles))

@@ -8,9 +8,9 @@ namespace pgokit::pipeline {
 // need.
 TrainResult store_profiles(const Session& session, Forge& forge, const Candidate& chosen);
 
-// The choice that stands without a search: the one variant that --variants names, or the stored
-// one.
-Candidate standing_choice(const Session& session);
+// The choice that stands without a search: the stored one or, where there is none or `may_replace`,
+// the one variant that --variants names.
+Candidate standing_choice(const Session& session, bool may_replace);
 
 // `pgo train`.
 TrainResult train(const Session& session);

@@ -116,9 +116,13 @@ class Search {
 
   Candidate meet_release() {
     const Race race = logged(lab_.race_on_all({release_, leader_}), {release_, leader_});
+    all_configurations_ = race.measurements.size();
     const std::vector<std::string> losses = race.losses(leader_);
     if (!losses.empty()) {
       if (const auto mended = repair(losses)) return *mended;
+      result_.findings.push_back({"not-repaired", "On training inputs, " + leader_.name() +
+                                                      " was slower than release on " +
+                                                      some_of(losses) + ", and no repair helped."});
     }
     if (!race.beats(leader_, release_)) return release_;
     return race.speedup(leader_, release_).value >= small_gain || survives_relayout(leader_)
@@ -146,6 +150,10 @@ class Search {
     Candidate best = best_of(race, field);
     if (best == release_ ||
         (race.speedup(best, release_).value < small_gain && !survives_relayout(best)))
+      return std::nullopt;
+    // A remedy for some configurations can hurt others that were not in the sample.
+    if (race.measurements.size() < all_configurations_ &&
+        !lab_.race_on_all({release_, best}).losses(best).empty())
       return std::nullopt;
     result_.findings.push_back({"repaired", leader_.name() + " was slower than release on " +
                                                 some_of(losses) + ", so " + best.name() +
@@ -175,6 +183,7 @@ class Search {
   Candidate leader_ = release_.with(step::profile);
   std::vector<Candidate> earlier_leaders_;
   std::vector<std::string> untried_;
+  size_t all_configurations_ = 0;
   SearchResult result_;
 };
 

@@ -71,6 +71,10 @@ std::string ProfileStore::name_for(const fs::path& file) {
   return "pgo-" + digest_of_path(file) + file.extension().string();
 }
 
+void ProfileStore::update(const Manifest& manifest) const {
+  write_atomically(folder_ / "manifest.json", json_text(manifest));
+}
+
 void ProfileStore::save(Manifest manifest, const fs::path& from) const {
   const auto earlier = find_manifest();
   manifest.format = manifest_format;
@@ -84,7 +88,7 @@ void ProfileStore::save(Manifest manifest, const fs::path& from) const {
       write_atomically(stored, MappedFile(part).bytes());
     }
   }
-  write_atomically(folder_ / "manifest.json", json_text(manifest));
+  update(manifest);
   if (!earlier) return;
   for (const std::string& name : files_of(*earlier)) {
     if (!names.contains(name)) fs::remove_all(folder_ / name);

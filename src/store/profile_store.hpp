@@ -27,6 +27,9 @@ class ProfileStore {
   // Replaces what was stored with a manifest, and the profiles that it names, which are in `from`.
   void save(Manifest manifest, const fs::path& from) const;
 
+  // Replaces only the manifest, which names the same profiles.
+  void update(const Manifest& manifest) const;
+
  private:
   fs::path folder_;
 };

@@ -90,6 +90,8 @@ TrainedWork::TrainedWork(const Project& project, const std::vector<Contribution>
 }
 
 bool TrainedWork::is_held_out(const Configuration& configuration) {
+  // Even a cell that training skipped is one that the search may have chosen on.
+  if (!configuration.workload->train && !configuration.workload->eval) return false;
   const auto was_trained = [&](const std::string& digest) { return digests_.contains(digest); };
   const WorkIdentity identity = identifier_.identify(configuration);
   if (was_trained(identity.command) || was_trained(identity.work)) return false;

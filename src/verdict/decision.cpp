@@ -60,12 +60,13 @@ std::pair<Verdict, std::string> judge(const Analysis& analysis, const Overall& c
           is("faster than") + (several ? ", and no configuration was found slower." : ".")};
 }
 
-// The run's own choice; or else the fastest that can ship; or else the fastest.
+// The run's own choice; or else, of ours before the user's own, the fastest that can ship.
 const Overall* choose(const Analysis& analysis) {
   const Run& run = *analysis.run;
   if (const Overall* named = find_by(analysis.overall, &Overall::variant, run.chosen)) return named;
   const auto merit = [&](const Overall& overall) {
-    return std::pair(judge(analysis, overall).first == Verdict::ship, overall.speedup.value);
+    return std::tuple(!find_by(run.variants, &VariantRecord::name, overall.variant)->is_own,
+                      judge(analysis, overall).first == Verdict::ship, overall.speedup.value);
   };
   const Overall* best = nullptr;
   for (const Overall& overall : analysis.overall) {
@@ -86,10 +87,18 @@ void decide(Analysis& analysis) {
   }
   if (analysis.run->chosen == analysis.baseline()) {
     analysis.chosen = analysis.baseline();
-    const bool is_sure = judge(analysis, *chosen).first == Verdict::hold;
-    analysis.verdict = is_sure ? Verdict::hold : Verdict::inconclusive;
-    analysis.reason = "Release is best: nothing surely beat it on the training inputs.";
-    if (!is_sure) analysis.reason += " A larger --budget may find a gain.";
+    const Verdict of_the_best = judge(analysis, *chosen).first;
+    analysis.verdict = of_the_best == Verdict::hold ? Verdict::hold : Verdict::inconclusive;
+    analysis.reason =
+        "Release is best: nothing surely beat it in the search, on the training inputs.";
+    if (of_the_best == Verdict::inconclusive)
+      analysis.reason += " `pgo run` with a larger --budget may find a gain.";
+    if (of_the_best == Verdict::ship) {
+      analysis.reason = fmt::format(
+          "The search kept release, yet {0} is faster here. Search again with a larger "
+          "--budget, or choose it with `pgo-train --variants {0}`.",
+          chosen->variant);
+    }
     return;
   }
   analysis.chosen = chosen->variant;

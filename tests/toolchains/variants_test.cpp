@@ -133,6 +133,32 @@ TEST_F(Variants, TheModuleBuildsTheChosenOneAndInstallsNoBitcode) {
   EXPECT_FALSE(builder::has_bitcode(root / "prefix/lib/libpart.a"));
 }
 
+TEST_F(Variants, ACandidateWithOtherOutputIsDropped) {
+  write_project("gcc-12");
+  write("job.sh", read("job.sh") + "\n[ $time = 10 ] || echo miscompiled\n");
+  const Ran ran = must_pgo({"run", "--json", "--budget", "10ms", "--search-budget", "1ms"});
+  EXPECT_EQ(ran.json()["chosen"], "release");
+  EXPECT_THAT(ran.finding_codes(), testing::Contains("candidate-failed"));
+}
+
+TEST_F(Variants, AWinnerThatFailsOnHeldOutInputIsWithdrawn) {
+  write_project("gcc-12");
+  must_pgo({"train"});
+  const std::string before = read("profiles/manifest.json");
+  write("job.sh", read("job.sh") + "\n[ $time$2 != 52000 ] || echo miscompiled\n");
+  EXPECT_EQ(pgo({"run", "--json", "--budget", "10ms", "--search-budget", "1ms"}).error_code(),
+            "output-differs");
+  EXPECT_EQ(read("profiles/manifest.json"), before);
+}
+
+TEST_F(Variants, TimingOtherVariantsKeepsTheChoice) {
+  write_project("gcc-12");
+  built("pgo-lto");
+  const Ran ran = must_pgo({"run", "--variants", "pgo", "--json", "--budget", "10ms"});
+  EXPECT_THAT(ran.finding_codes(), testing::Contains("stored-choice"));
+  EXPECT_EQ(must_pgo({"build", "--json"}).json()["chosen"], "pgo-lto");
+}
+
 TEST_F(Variants, ReleaseIsBestWhenNothingWins) {
   write_project("gcc-12");
   write_script("job.sh", R"("$@" && echo iteration 10 ms >> "$PGOKIT_REPORT")");
@@ -152,6 +178,7 @@ TEST_F(Variants, CargoTrainsLtoOnItsOwnProfile) {
   const Json variant = built("pgo-lto");
   EXPECT_EQ(variant["steps"], (Json{"pgo", "lto"}));
   EXPECT_EQ(variant["freshness"]["share"], 1);
+  EXPECT_EQ(must({built("bolt")["program"].get<std::string>(), "abc"}).out, "3\n");
 }
 
 }  // namespace
