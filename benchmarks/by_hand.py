@@ -28,7 +28,7 @@ def build(recipe: Recipe, folder: Path, variant: str, flags: str = "", link: str
         ]
     if settings["system"] == "meson":
         return [
-            f"{env} meson setup {into} {source} --buildtype=release {args}",
+            f"AR=llvm-ar-22 {env} meson setup {into} {source} --buildtype=release {args}",
             f"meson compile -C {into} --jobs {JOBS} {targets}",
         ]
     make = shlex.join(settings["command"])

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "process/spawn.hpp"
+
 namespace pgokit::builder {
 namespace {
 
@@ -28,6 +30,14 @@ void install_wrappers(const fs::path& folder, const toolchain::Compilers& compil
   };
   add(compilers.cc, {"cc", "gcc", "clang"});
   add(compilers.cxx, {"c++", "g++", "clang++"});
+  // Meson takes the first llvm-ar on PATH, and an older one cannot read this compiler's bitcode.
+  for (const std::string tool : {"llvm-ar", "llvm-ranlib", "llvm-nm"}) {
+    const fs::path own = fs::canonical(compilers.cc.front()).replace_filename(tool);
+    const auto found =
+        fs::exists(own) ? own : process::find_program(tool + "-" + compilers.c_id.series());
+    if (compilers.c_id.family == "clang" && found)
+      fs::create_symlink(*found, folder / "bin" / tool);
+  }
   if (compilers.rust) write_script(folder / "rustc-wrapper", folder, {});
 }
 

@@ -25,8 +25,10 @@ inline constexpr const char* pgo_variant = "pgo";
 
 struct Candidate {
   std::vector<std::string> steps;
-  // Factors on configurations' weights. Zero leaves one out of training; any other puts it in.
+  // Factors on configurations' weights. These are trained on even if a pairwise cover omits them.
   std::map<std::string, double> weights;
+  // Configurations whose hottest functions are compiled without the profile.
+  std::vector<std::string> withheld;
 
   bool operator==(const Candidate&) const = default;
 
@@ -74,7 +76,8 @@ inline std::string Candidate::name() const {
   for (const std::string& name :
        without({step::profile, step::context, step::lto, step::full_lto}).steps)
     text += "+" + name;
-  if (!weights.empty()) text += weights.begin()->second == 0 ? "+withheld" : "+reweighed";
+  if (!weights.empty()) text += "+reweighed";
+  if (!withheld.empty()) text += "+withheld";
   return text;
 }
 

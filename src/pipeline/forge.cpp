@@ -21,9 +21,20 @@ std::string settle(const fs::path& draft) {
 }
 
 std::vector<std::string> added_configurations(const Candidate& candidate) {
-  std::vector<std::string> names;
-  for (const auto& [name, factor] : candidate.weights) {
-    if (factor > 0) names.push_back(name);
+  std::vector<std::string> names = candidate.withheld;
+  for (const auto& [name, factor] : candidate.weights) names.push_back(name);
+  return names;
+}
+
+// Those in which the configurations have at least a tenth of their counts.
+std::set<std::string> hottest_functions(const Collected& collected,
+                                        const std::vector<std::string>& configurations) {
+  std::set<std::string> names;
+  for (const train::ConfigurationProfile& each : collected.training.profiles) {
+    if (!has(configurations, each.configuration.name)) continue;
+    for (const profile::Function& function : toolchain::read_profile(each.file).functions) {
+      if (function.weight() * 10 >= each.count) names.insert(function.name);
+    }
   }
   return names;
 }
@@ -67,28 +78,20 @@ std::vector<Contribution> Forge::merge(const Collected& collected, const Candida
     const auto factor = candidate.weights.find(each.configuration.name);
     if (factor != candidate.weights.end()) each.weight *= factor->second;
   }
-  std::erase_if(profiles, [](const train::ConfigurationProfile& each) { return each.weight == 0; });
-  if (profiles.empty()) {
-    throw Failure("no-profile", candidate.name() + " leaves every configuration out of training",
-                  "Run `pgo run` to search again.");
-  }
-  return train::merge_profiles(profiles, session_.project.train, session_.toolchain(owner), output,
-                               session_.options.jobs);
+  const toolchain::Toolchain& toolchain = session_.toolchain(owner);
+  auto shares = train::merge_profiles(profiles, session_.project.train, toolchain, output,
+                                      session_.options.jobs);
+  if (!candidate.withheld.empty())
+    toolchain.withhold(output, hottest_functions(collected, candidate.withheld));
+  return shares;
 }
 
 std::vector<Contribution> Forge::contributions(const Candidate& candidate) {
   const Collected& collected = counts_for(candidate, {});
-  const std::vector<Contribution>& merged = merged_.at(train(candidate).profile);
-  std::vector<Contribution> all;
+  std::vector<Contribution> all = merged_.at(train(candidate).profile);
   train::WorkIdentifier identifier(session_.project);
-  auto next = merged.begin();
-  // What was left out stays listed: the plain profile has it, so it is not held out.
-  for (const train::ConfigurationProfile& each : collected.training.profiles) {
-    const bool is_merged = next != merged.end() && next->name == each.configuration.name;
-    all.push_back(
-        is_merged ? *next++
-                  : Contribution{.name = each.configuration.name, .weight = 0, .multiplier = 0});
-    all.back().identity = identifier.identify(each.configuration);
+  for (size_t index = 0; index < all.size(); ++index) {
+    all[index].identity = identifier.identify(collected.training.profiles.at(index).configuration);
   }
   return all;
 }

@@ -75,14 +75,18 @@ class RealLab final : public search::Lab {
 
   search::Race race(const std::vector<Candidate>& candidates,
                     const std::vector<std::string>& also) override {
-    std::vector<Configuration> chosen;
-    for (const Configuration& each : configurations_) {
-      if (chosen.size() < configurations_in_a_sample ||
-          (has(also, each.name) && chosen.size() < 2 * configurations_in_a_sample)) {
-        chosen.push_back(each);
-      }
+    std::vector<Configuration> chosen = sample_of(also);
+    for (size_t index = 0; index < std::min(configurations_.size(), configurations_in_a_sample);
+         ++index) {
+      const Configuration& each = configurations_[index];
+      if (find_by(chosen, &Configuration::name, each.name) == nullptr) chosen.push_back(each);
     }
     return time(candidates, chosen);
+  }
+
+  search::Race race_on(const std::vector<Candidate>& candidates,
+                       const std::vector<std::string>& names) override {
+    return time(candidates, sample_of(names));
   }
 
   search::Race race_on_all(const std::vector<Candidate>& candidates) override {
@@ -115,6 +119,15 @@ class RealLab final : public search::Lab {
   }
 
  private:
+  std::vector<Configuration> sample_of(const std::vector<std::string>& names) const {
+    std::vector<Configuration> chosen;
+    for (const Configuration& each : configurations_) {
+      if (has(names, each.name) && chosen.size() < configurations_in_a_sample)
+        chosen.push_back(each);
+    }
+    return chosen;
+  }
+
   void note_failure(const std::string& name, const Failure& error) {
     failed_.push_back(name + " (" + std::string(split(error.what(), "\n").front()) + ")");
   }

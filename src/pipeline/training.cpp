@@ -69,7 +69,8 @@ TrainResult store_profiles(const Session& session, Forge& forge, const Candidate
                                 .counting = plain.counting,
                                 .normalized = project.train.normalize,
                                 .protect_untrained = project.train.protect_untrained},
-                    .configurations = forge.contributions({plain.candidate.steps, chosen.weights}),
+                    .configurations = forge.contributions(
+                        {plain.candidate.steps, chosen.weights, chosen.withheld}),
                     .chosen = chosen.name(),
                     .variants = {{chosen.name(), forge.train(chosen)}}};
   std::vector<std::string> wanted = session.options.variants;

@@ -44,6 +44,14 @@ void GccProfile::add(const fs::path& folder, uint64_t multiplier) {
   }
 }
 
+void GccProfile::remove(const std::set<std::string>& functions) {
+  for (auto& [object, gcda] : objects_) {
+    for (const auto& [id, name] : names_.at(object)) {
+      if (functions.contains(name)) gcda.remove(id);
+    }
+  }
+}
+
 void GccProfile::write(const fs::path& folder) {
   uint64_t largest = 0;
   for (const Function& function : counts().functions)

@@ -2,6 +2,8 @@
 // will look for it, and functions.json, since those files know functions only by number.
 #pragma once
 
+#include <set>
+
 #include "profile/gcda.hpp"
 #include "profile/profile.hpp"
 
@@ -13,6 +15,8 @@ class GccProfile {
   void add_raw(const fs::path& file, const fs::path& build);
   // A folder that `write` made.
   void add(const fs::path& folder, uint64_t multiplier);
+
+  void remove(const std::set<std::string>& functions);
 
   void write(const fs::path& folder);
   Profile counts() const;

@@ -27,6 +27,8 @@ class Gcda {
   // Adds `multiplier` runs like `other`, which must be of the same build.
   void add(const Gcda& other, uint64_t multiplier);
 
+  void remove(uint32_t function) { functions_.erase(function); }
+
   // GCC calls a count hot by its ratio to this: the sum, over runs, of the largest count.
   void set_summary(uint64_t sum_of_maxima);
 

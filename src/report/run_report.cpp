@@ -93,7 +93,7 @@ Table builds_table(const Analysis& analysis, bool own) {
              : fmt::format(
                    "{:+.1f}%",
                    100 * (speedup_of(variant.name).value / speedup_of(base->name).value - 1)),
-         is_baseline ? "" : (added.empty() ? "new weights" : added) + " on " + base->name,
+         is_baseline ? "" : (added.empty() ? "a repaired profile" : added) + " on " + base->name,
          format_quantity(variant.bytes, "B"), format_time(variant.build_time.count())});
     if (has(variant.steps, step::profile)) before = &variant;
   }

@@ -96,6 +96,7 @@ class Search {
         field.push_back(leader_.with(name));
     }
     if (field.size() == 1) return;
+    tuned_.assign(field.begin() + 1, field.end());
     const Race heat = logged(lab_.race(field, {}), field);
     const auto gain = [&](const Candidate& candidate) {
       return heat.speedup(candidate, leader_).value;
@@ -134,19 +135,23 @@ class Search {
   std::optional<Candidate> repair(const std::vector<std::string>& losses) {
     std::vector<Candidate> remedies = earlier_leaders_;
     if (leader_.has(step::profile) && in_time("repairs", 1)) {
-      // Left out of training, the code that only they run is compiled as if there were no profile.
-      for (const double factor : {weight_of_a_loser, 0.0}) {
-        Candidate& reweighed = remedies.emplace_back(leader_);
-        for (const std::string& name : losses) reweighed.weights[name] = factor;
-      }
+      Candidate& reweighed = remedies.emplace_back(leader_);
+      for (const std::string& name : losses) reweighed.weights[name] = weight_of_a_loser;
+      remedies.emplace_back(leader_).withheld = losses;
       remedies.push_back(leader_.without({step::profile, step::context, step::bolt}));
     }
+    // A tuning that did nothing for the mean may still suit the losers.
+    append(remedies, tuned_);
     std::erase(remedies, leader_);
     auto field = field_of(release_, remedies);
+    const auto drop_losers = [&](const Race& race) {
+      std::erase_if(field,
+                    [&](const Candidate& candidate) { return !race.losses(candidate).empty(); });
+    };
+    drop_losers(lab_.race_on(field, losses));
     if (field.size() == 1) return std::nullopt;
     const Race race = logged(lab_.race(field, losses), field);
-    std::erase_if(field,
-                  [&](const Candidate& candidate) { return !race.losses(candidate).empty(); });
+    drop_losers(race);
     Candidate best = best_of(race, field);
     if (best == release_ ||
         (race.speedup(best, release_).value < small_gain && !survives_relayout(best)))
@@ -182,6 +187,7 @@ class Search {
   const Candidate release_;
   Candidate leader_ = release_.with(step::profile);
   std::vector<Candidate> earlier_leaders_;
+  std::vector<Candidate> tuned_;
   std::vector<std::string> untried_;
   size_t all_configurations_ = 0;
   SearchResult result_;

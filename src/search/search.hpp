@@ -19,9 +19,12 @@ class Lab {
   // False if it cannot be built, or is the same program as an earlier candidate.
   virtual bool build(const Candidate& candidate) = 0;
 
-  // On a sample of the configurations and those in `also`, or on all. The first is the baseline.
+  // On a sample of the configurations and those in `also`, on some, or on all. The first candidate
+  // is the baseline.
   virtual Race race(const std::vector<Candidate>& candidates,
                     const std::vector<std::string>& also) = 0;
+  virtual Race race_on(const std::vector<Candidate>& candidates,
+                       const std::vector<std::string>& names) = 0;
   virtual Race race_on_all(const std::vector<Candidate>& candidates) = 0;
 
   // The share of the search's budget that is gone.

@@ -77,6 +77,13 @@ class Gcc final : public Toolchain {
     sum.write(output);
   }
 
+  void withhold(const fs::path& file, const std::set<std::string>& functions) const override {
+    profile::GccProfile rest;
+    rest.add(file, 1);
+    rest.remove(functions);
+    rest.write(file);
+  }
+
   std::string check_tools() const override { return "none needed"; }
 
  private:

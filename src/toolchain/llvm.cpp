@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 #include "process/run.hpp"
 #include "process/spawn.hpp"
 #include "support/collections.hpp"
@@ -86,6 +88,31 @@ void LlvmToolchain::merge(const std::vector<ScaledProfile>& profiles, const fs::
   if (protect_untrained) command.emplace_back("--sparse");
   process::require({.command = command, .directory = folder, .output = folder / (name + ".log")},
                    "bad-profile", "llvm-profdata");
+}
+
+// Through the text format, which every version has: a header, then records that each start with
+// the function's name and end with an empty line.
+void LlvmToolchain::withhold(const fs::path& profile,
+                             const std::set<std::string>& functions) const {
+  const fs::path text = profile.string() + ".txt";
+  process::require(
+      {.command = {profdata(), "merge", "--text", profile, "--output=" + text.string()},
+       .output = text.string() + ".log"},
+      "bad-profile", "llvm-profdata");
+  std::istringstream lines(read_file(text));
+  std::string kept;
+  bool at_start = true;
+  bool is_withheld = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (at_start && !line.starts_with('#') && !line.starts_with(':')) {
+      is_withheld = functions.contains(line);
+      at_start = false;
+    }
+    if (!is_withheld) kept += line + "\n";
+    at_start = at_start || line.empty();
+  }
+  write_file(text, kept);
+  merge({{text}}, profile, false, 1);
 }
 
 }  // namespace pgokit::toolchain

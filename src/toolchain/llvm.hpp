@@ -16,6 +16,7 @@ class LlvmToolchain : public Toolchain {
                const fs::path& output, bool protect_untrained) const override;
   void merge(const std::vector<ScaledProfile>& profiles, const fs::path& output,
              bool protect_untrained, int jobs) const override;
+  void withhold(const fs::path& profile, const std::set<std::string>& functions) const override;
   std::string check_tools() const override { return profdata(); }
 
  protected:

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "model/finding.hpp"
 #include "model/recipe.hpp"
@@ -57,6 +58,9 @@ class Toolchain {
 
   virtual void merge(const std::vector<ScaledProfile>& profiles, const fs::path& output,
                      bool protect_untrained, int jobs) const = 0;
+
+  // Takes functions out of a merged profile, so that they are compiled as if there were none.
+  virtual void withhold(const fs::path& profile, const std::set<std::string>& functions) const = 0;
 
   // Each says what it found, or throws and names the package to install.
   virtual std::string check_tools() const = 0;

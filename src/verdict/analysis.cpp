@@ -79,9 +79,7 @@ std::optional<Overall> overall_of(const std::string& variant,
   }
   if (parts.empty()) return std::nullopt;
   overall.speedup =
-      parts.size() == 1
-          ? overall.worst
-          : stats::as_ratio(stats::interval(stats::weighted_mean(parts, weights), ending, family));
+      stats::as_ratio(stats::interval(stats::weighted_mean(parts, weights), ending, family));
   overall.outcome = stats::classify(overall.speedup, min_effect);
   return overall;
 }
@@ -101,6 +99,7 @@ Analysis analyse(const Run& run) {
   const size_t contenders = std::ranges::count(run.variants, true, &VariantRecord::contender) - 1;
   for (const VariantRecord& variant : run.variants) {
     if (auto overall = overall_of(variant.name, all, run.min_effect, contenders)) {
+      if (run.measurements.size() == 1) overall->speedup = overall->worst;
       analysis.overall.push_back(std::move(*overall));
     }
   }

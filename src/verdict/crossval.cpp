@@ -10,17 +10,20 @@
 namespace pgokit::verdict {
 namespace {
 
+constexpr double notable_loss = 1.05;
+
 bool was_built(const Run& run, const std::string& variant) {
   return find_by(run.variants, &VariantRecord::name, variant) != nullptr;
 }
 
 std::optional<CrossvalCell> cell_of(const Analysis& analysis, const std::string& variant,
-                                    const Group& group, size_t family) {
+                                    const Group& group) {
   std::vector<const ConfigurationResult*> results;
   for (const ConfigurationResult& result : analysis.configurations) {
     if (has(group.timed, result.measurement->configuration)) results.push_back(&result);
   }
-  const auto overall = overall_of(variant, results, analysis.run->min_effect, family);
+  // Each cell stands by itself: intervals that held for a whole table would show nothing.
+  const auto overall = overall_of(variant, results, analysis.run->min_effect, 1);
   if (!overall) return std::nullopt;
   return CrossvalCell{overall->speedup, overall->outcome};
 }
@@ -60,6 +63,7 @@ void conclude(Crossval& result, double min_effect) {
   Spread left_out;
   Spread foreign;
   std::vector<std::string> slow_anyway;
+  std::vector<std::string> undecided;
   for (size_t timed = 0; timed < result.groups.size(); ++timed) {
     const std::string& name = result.groups[timed].name;
     const auto& with = result.train_on_all[timed];
@@ -79,7 +83,14 @@ void conclude(Crossval& result, double min_effect) {
       return without->speedup.high < with->speedup.low &&
              without->speedup.value * (1 + min_effect) < with->speedup.value;
     };
-    if (std::ranges::all_of(untrained, loses)) result.to_add.push_back(name);
+    const auto may_lose = [&](const std::optional<CrossvalCell>& without) {
+      return without->speedup.low * notable_loss < with->speedup.value;
+    };
+    if (std::ranges::all_of(untrained, loses)) {
+      result.to_add.push_back(name);
+    } else if (std::ranges::all_of(untrained, may_lose)) {
+      undecided.push_back(name);
+    }
     if (with->outcome == stats::Outcome::slower) slow_anyway.push_back(name);
   }
 
@@ -88,10 +99,16 @@ void conclude(Crossval& result, double min_effect) {
                        trained.sentence("With everything trained on, it");
   result.expectation.pop_back();
   result.advice = result.to_add.empty()
-                      ? "None surely needs to be in training itself: the others stand in for it."
+                      ? "None was shown to need its own training."
                       : "Train on these, and on anything new that is unlike the rest, since no "
                         "other profile stands in for them: " +
                             join(result.to_add, ", ") + ".";
+  if (!undecided.empty()) {
+    result.advice +=
+        " These may lose 5% or more without it, so keep them in training, or settle it with a "
+        "larger --budget: " +
+        join(undecided, ", ") + ".";
+  }
   if (!slow_anyway.empty()) {
     result.advice += " Slower than release even when trained on, so try a higher `weight`: " +
                      join(slow_anyway, ", ") + ".";
@@ -107,11 +124,11 @@ std::string trained_without(size_t group) { return fmt::format("without-{}", gro
 Crossval cross_validate(const Run& run, std::vector<Group> groups) {
   const Analysis analysis = analyse(run);
   const size_t count = groups.size();
-  const size_t family = count * (count + 2);
+
   const auto row_of = [&](const auto& variant_for) {
     CrossvalRow row;
     for (size_t timed = 0; timed < count; ++timed) {
-      row.push_back(cell_of(analysis, variant_for(timed), groups[timed], family));
+      row.push_back(cell_of(analysis, variant_for(timed), groups[timed]));
     }
     return row;
   };

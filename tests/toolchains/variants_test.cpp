@@ -82,6 +82,17 @@ TEST_F(Variants, ContextSensitiveProfileIsTrainedAndNeverByABuild) {
       HasSubstr("main:"));
 }
 
+TEST_F(Variants, MesonArchivesBitcodeWithTheCompilersOwnTools) {
+  write_project("clang-22");
+  fs::remove(root / "src/CMakeLists.txt");
+  write("src/meson.build",
+        "project('tiny', 'c')\nexecutable('tiny', 'main.c', link_with: static_library('part', "
+        "'part.c'))\n");
+  const Json result =
+      must_pgo({"run", "--json", "--budget", "10ms", "--search-budget", "1ms"}).json();
+  EXPECT_EQ(result["chosen"], "lto") << result["findings"];
+}
+
 TEST_F(Variants, GccHasNoContextSensitiveProfile) {
   write_project("gcc-12");
   EXPECT_EQ(pgo({"train", "--variants", "cspgo-lto", "--json"}).error_code(),
@@ -157,6 +168,29 @@ TEST_F(Variants, TimingOtherVariantsKeepsTheChoice) {
   const Ran ran = must_pgo({"run", "--variants", "pgo", "--json", "--budget", "10ms"});
   EXPECT_THAT(ran.finding_codes(), testing::Contains("stored-choice"));
   EXPECT_EQ(must_pgo({"build", "--json"}).json()["chosen"], "pgo-lto");
+}
+
+TEST_F(Variants, WithheldFunctionsStayOutOfARenewedProfile) {
+  for (const char* compiler : {"clang-14", "clang-22", "gcc-12"}) {
+    write_project(compiler);
+    write("src/part.c",
+          read("src/part.c") +
+              "__attribute__((constructor)) void once(void) { static volatile int x; x = 1; }");
+    must_pgo({"train", "--variants", "pgo"});
+    Json manifest = Json::parse(read("profiles/manifest.json"));
+    manifest["chosen"] = "pgo+withheld";
+    manifest["variants"]["pgo+withheld"] = manifest["variants"]["pgo"];
+    manifest["variants"]["pgo+withheld"]["candidate"]["withheld"] = Json::array({"job"});
+    write("profiles/manifest.json", manifest.dump());
+
+    must_pgo({"train"});
+    const std::string profile =
+        Json::parse(read("profiles/manifest.json"))["variants"]["pgo+withheld"]["profile"];
+    const std::string functions =
+        must_pgo({"inspect", "profiles/" + profile, "--json"}).json()["hot_functions"].dump();
+    EXPECT_THAT(functions, testing::AllOf(HasSubstr("once"), Not(HasSubstr("twice")))) << compiler;
+    EXPECT_EQ(must_pgo({"check", "--json"}).json()["share"], 1);
+  }
 }
 
 TEST_F(Variants, ReleaseIsBestWhenNothingWins) {

@@ -11,7 +11,7 @@ namespace pgokit::search {
 namespace {
 
 using testing::Contains;
-using testing::ElementsAre;
+
 using testing::Field;
 
 const std::vector<std::string> all_steps = {step::lto, step::full_lto, "inline",      "align",
@@ -31,6 +31,10 @@ class KnownLab final : public Lab {
   }
 
   Race race(const std::vector<Candidate>& candidates, const std::vector<std::string>&) override {
+    return race_on_all(candidates);
+  }
+
+  Race race_on(const std::vector<Candidate>& candidates, const std::vector<std::string>&) override {
     return race_on_all(candidates);
   }
 
@@ -85,17 +89,18 @@ TEST(Search, PassesOverWhatCannotBeBuilt) {
   EXPECT_EQ(find_fastest(lab, all_steps).winner.name(), "pgo-full-lto");
 }
 
-TEST(Search, RepairsALossByWeight) {
-  for (const double cure : {4.0, 0.0}) {
+TEST(Search, RepairsALossByWeightByWithholdingOrByATuning) {
+  const Candidate pgo{{step::profile}};
+  for (const Candidate& cure :
+       {Candidate{pgo.steps, {{"b", 4}}}, Candidate{pgo.steps, {}, {"b"}}, pgo.with("align")}) {
     KnownLab lab;
     lab.effect = [&](const Candidate& candidate, const std::string& name) {
       if (!candidate.has(step::profile)) return 1.0;
-      return name == "a"                                                       ? 1.3
-             : candidate.weights == std::map<std::string, double>{{"b", cure}} ? 1.0
-                                                                               : 0.9;
+      if (candidate == cure) return name == "a" ? 1.1 : 1.0;
+      return name == "a" ? 1.3 : 0.9;
     };
     const SearchResult result = find_fastest(lab, all_steps);
-    EXPECT_THAT(result.winner.weights, ElementsAre(std::pair("b", cure)));
+    EXPECT_TRUE(result.winner == cure) << result.winner.name();
     EXPECT_THAT(result.findings, has_finding("repaired"));
   }
 }
