@@ -52,7 +52,7 @@ def main() -> None:
 
     each = f"mkdir -p raw/$0; PGOKIT_COUNTS=$PWD/raw/$0 {program} $0"
     runs = f"seq 0 {PROFILES - 1} | xargs -P {by_hand.JOBS} -n 1 sh -c '{each}'; rm raw/*/ledger"
-    merge = [by_hand.PROFDATA, "merge", f"-j{by_hand.JOBS}", "raw", "-o", "merged.profdata"]
+    merge = [by_hand.PROFDATA, "merge", f"-j={by_hand.JOBS}", "raw", "-o", "merged.profdata"]
     print_table(
         ["step", "time", "peak memory"],
         [

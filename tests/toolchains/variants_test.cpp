@@ -175,7 +175,7 @@ TEST_F(Variants, WithheldFunctionsStayOutOfARenewedProfile) {
     write_project(compiler);
     write("src/part.c",
           read("src/part.c") +
-              "__attribute__((constructor)) void once(void) { static volatile int x; x = 1; }");
+              "__attribute__((constructor)) void once(void) { static volatile int x; x = x + 1; }");
     must_pgo({"train", "--variants", "pgo"});
     Json manifest = Json::parse(read("profiles/manifest.json"));
     manifest["chosen"] = "pgo+withheld";
