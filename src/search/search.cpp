@@ -134,7 +134,7 @@ class Search {
   // A variation of the leader, or an earlier leader, that wins and loses nowhere.
   std::optional<Candidate> repair(const std::vector<std::string>& losses) {
     std::vector<Candidate> remedies = earlier_leaders_;
-    if (leader_.has(step::profile) && in_time("repairs", 1)) {
+    if (leader_.has(step::profile)) {
       Candidate& reweighed = remedies.emplace_back(leader_);
       for (const std::string& name : losses) reweighed.weights[name] = weight_of_a_loser;
       remedies.emplace_back(leader_).withheld = losses;
