@@ -15,7 +15,7 @@
 // where the runtime is GCC's and not LLVM's.
 
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier)
 #endif
 #include <errno.h>
 #include <fcntl.h>
