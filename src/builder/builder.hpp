@@ -9,7 +9,7 @@
 namespace pgokit::builder {
 
 struct BuildSite {
-  const Project& project;
+  Project project;
   BuildSettings settings;  // the project's, with a variant's changes
   fs::path folder;
   Environment env;

@@ -125,25 +125,27 @@ int wrap_c_compiler(const fs::path& folder, const Command& compiler, Command arg
   auto plan = call.is_probe ? std::nullopt : read_plan(folder);
   if (plan && !plan->only_below.empty() && !is_inside(object, plan->only_below)) plan.reset();
 
-  CallRecord record{.output = object, .compiles = call.compiles};
+  CallRecord record{
+      .output = object, .arguments = arguments, .compiles = call.compiles, .links = call.links};
   if (call.compiles) record.level = level_of(arguments);
   Command added;
   if (plan && call.compiles) {
     append(added, plan->flags.compile);
+    append(record.arguments, plan->flags.compile);
     append(added, plan->evidence_flags.compile);
     if (!plan->relative_to.empty()) make_output_relative(arguments, object, plan->relative_to);
   }
   if (plan && call.links && !plan->flags.link.empty()) {
     if (call.compiles) append(added, {"-x", "none"});
     append(added, plan->flags.link);
+    append(record.arguments, plan->flags.link);
     append(added, plan->evidence_flags.link);
     record.linked_bitcode = links_bitcode(call, arguments, plan->flags.link);
   }
   arguments.insert(std::ranges::find(arguments, "--"), added.begin(), added.end());
   arguments.insert(arguments.begin(), compiler.begin(), compiler.end());
-  return plan && (call.compiles || record.linked_bitcode)
-             ? run_recorded(folder, {arguments}, name, record)
-             : run_compiler(folder, {arguments});
+  return plan && (call.compiles || call.links) ? run_recorded(folder, {arguments}, name, record)
+                                               : run_compiler(folder, {arguments});
 }
 
 int wrap_rustc(const fs::path& folder, Command command) {
@@ -156,13 +158,15 @@ int wrap_rustc(const fs::path& folder, Command command) {
   const bool is_shipped =
       plan && crate == environment_value("CARGO_CRATE_NAME") && is_inside(output, plan->only_below);
   const std::string name = shell_line(command);
-  const CallRecord record{.output = output,
-                          .compiles = true,
-                          .linked_bitcode = has(command, "lto=thin") || has(command, "lto=fat")};
+  CallRecord record{.output = output,
+                    .arguments = {command.begin() + 1, command.end()},
+                    .compiles = true,
+                    .linked_bitcode = has(command, "lto=thin") || has(command, "lto=fat")};
   invocation.command = std::move(command);
   if (!is_shipped) return run_compiler(folder, invocation);
 
   append(invocation.command, plan->flags.rust);
+  append(record.arguments, plan->flags.rust);
   append(invocation.command, plan->evidence_flags.rust);
   if (!plan->evidence_flags.rust.empty()) {
     // Code generators that run at once would garble the evidence. An empty jobserver allows one.

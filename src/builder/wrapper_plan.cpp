@@ -7,7 +7,7 @@ namespace pgokit::builder {
 
 PGOKIT_JSON(WrapperPlan, flags, evidence_flags, only_below, relative_to)
 
-PGOKIT_JSON(CallRecord, output, compiles, linked_bitcode, level, applied)
+PGOKIT_JSON(CallRecord, output, arguments, compiles, links, linked_bitcode, level, applied)
 
 namespace {
 
@@ -37,12 +37,14 @@ void write_record(const fs::path& folder, const std::string& name, const CallRec
 CompileRecords read_records(const fs::path& folder, bool only_existing) {
   CompileRecords records;
   for (const fs::path& file : files_below(folder / "records")) {
-    const auto record = Json::from_msgpack(read_file(file)).get<CallRecord>();
+    auto record = Json::from_msgpack(read_file(file)).get<CallRecord>();
     if (only_existing && !fs::exists(record.output)) continue;
     records.compiles += record.compiles ? 1 : 0;
     records.linked_bitcode |= record.linked_bitcode;
     if (!record.level.empty()) records.levels.insert(record.level);
     records.applied.insert(record.applied.begin(), record.applied.end());
+    record.applied.clear();
+    records.calls.push_back(std::move(record));
   }
   return records;
 }

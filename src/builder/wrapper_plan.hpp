@@ -22,7 +22,9 @@ std::optional<WrapperPlan> read_plan(const fs::path& folder);
 // What the wrapper saw of one compile or link.
 struct CallRecord {
   fs::path output;
+  Command arguments;  // with the variant's flags
   bool compiles = false;
+  bool links = false;
   bool linked_bitcode = false;
   std::string level;  // its -O option
   std::vector<uint64_t> applied;
@@ -36,6 +38,7 @@ struct CompileRecords {
   size_t compiles = 0;
   bool linked_bitcode = false;
   std::set<std::string> levels;
+  std::vector<CallRecord> calls;         // without `applied`
   std::unordered_set<uint64_t> applied;  // function keys
 };
 

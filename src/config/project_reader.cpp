@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "config/placeholders.hpp"
+#include "config/slurm_reader.hpp"
 #include "config/table_reader.hpp"
 #include "config/workload_reader.hpp"
 #include "model/recipe.hpp"
@@ -124,6 +125,13 @@ void read_tuning(const TableReader& top, Project& project) {
     table->allow({"enabled", "budget"});
     project.search = {table->flag("enabled", true), table->duration("budget")};
   }
+  if (const auto table = top.table("slurm")) project.slurm = read_slurm(*table);
+  if (const auto table = top.table("cache")) {
+    table->allow({"max_gib"});
+    constexpr double gib = 1 << 30;
+    project.cache_bytes = static_cast<uintmax_t>(
+        gib * table->number("max_gib", static_cast<double>(project.cache_bytes) / gib, 0, 1e6));
+  }
   if (const auto table = top.table("bench")) {
     table->allow({"budget", "min_effect", "warmup"});
     BenchSettings& bench = project.bench;
@@ -187,8 +195,8 @@ Project load_project(const fs::path& file) {
   const std::string document = read_file(file);
   const toml::table parsed = parse(document, file);
   const TableReader top(parsed, "the top level", document);
-  top.allow(
-      {"name", "source", "profiles", "build", "train", "bench", "search", "workload", "variant"});
+  top.allow({"name", "source", "profiles", "build", "train", "bench", "search", "slurm", "cache",
+             "workload", "variant"});
 
   Project project;
   project.root = fs::canonical(fs::absolute(file).parent_path());

@@ -1,6 +1,7 @@
 // The JSON spelling of the stored types. Renaming a member here changes a stored format.
 #pragma once
 
+#include "model/build_facts_json.hpp"
 #include "model/run.hpp"
 #include "support/json.hpp"
 
@@ -38,13 +39,15 @@ PGOKIT_JSON(Manifest, format, project, compiler, build, profile, configurations,
 PGOKIT_JSON(Freshness, share, lost)
 PGOKIT_JSON(Coverage, untrained_share, functions)
 PGOKIT_JSON(Metric, name, value, unit, better, is_phase)
-PGOKIT_JSON(VariantRecord, name, program, bytes, freshness, steps, build_time, is_own, contender)
+PGOKIT_JSON(VariantRecord, name, program, bytes, freshness, steps, build_time, is_own, contender,
+            facts)
+PGOKIT_JSON(TimeSpent, activity, time)
 PGOKIT_JSON(Machine, cpu, cores, system, governor, load)
 
 // Without their samples and measurements, which have tables of their own.
 PGOKIT_JSON(Measurement, configuration, workload, cell, weight, held_out, method, why_not_shared,
-            stopped_early, items, item_unit, sweep, coverage)
+            stopped_early, items, item_unit, sweep, coverage, machine)
 PGOKIT_JSON(Run, kind, project, started, command, seed, min_effect, machine, compiler, commit,
-            profile, trained_configurations, chosen, variants, attempts, findings)
+            profile, trained_configurations, chosen, variants, attempts, findings, time_spent)
 
 }  // namespace pgokit

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "model/slurm_settings.hpp"
 #include "support/seconds.hpp"
 #include "support/shell.hpp"
 
@@ -92,6 +93,8 @@ struct VariantSettings {
   fs::path prebuilt;
   std::vector<std::string> link_flags;
   bool optimize = false;  // with the chosen recipe, and a profile of its own
+  std::string revision;
+  std::string program;  // within a prebuilt package
 };
 
 struct TrainSettings {
@@ -121,6 +124,8 @@ struct Project {
   TrainSettings train;
   BenchSettings bench;
   SearchSettings search;
+  SlurmSettings slurm;
+  uintmax_t cache_bytes = uintmax_t{5} << 30;
   std::vector<std::shared_ptr<const Workload>> workloads;
   std::vector<VariantSettings> variants;
 };

@@ -78,10 +78,4 @@ struct ProfileDifference {
   std::vector<ShareChange> changes;
 };
 
-struct BinaryTraits {
-  bool instrumented = false;
-  bool bolted = false;
-  std::string stamp;  // the name of the profile, in a binary that pgokit optimised
-};
-
 }  // namespace pgokit

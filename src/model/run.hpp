@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "model/build_facts.hpp"
 #include "model/finding.hpp"
 #include "model/manifest.hpp"
 #include "model/project.hpp"
@@ -47,6 +48,14 @@ struct Series {
 
 enum class Method { solo_wall, shared_cpu, self_timed, unpaired };
 
+struct Machine {
+  std::string cpu;
+  int cores = 0;
+  std::string system;
+  std::string governor;
+  double load = 0;
+};
+
 // Everything measured for one configuration.
 struct Measurement {
   std::string configuration;
@@ -62,6 +71,7 @@ struct Measurement {
   std::string sweep;
   std::optional<Coverage> coverage;
   std::vector<Series> series;
+  std::optional<Machine> machine;  // the farm's node, where it was not timed here
 };
 
 struct VariantRecord {
@@ -73,14 +83,7 @@ struct VariantRecord {
   Seconds build_time{};   // from scratch, without training
   bool is_own = false;    // defined in pgo.toml
   bool contender = true;  // false for a variant that is timed for information only
-};
-
-struct Machine {
-  std::string cpu;
-  int cores = 0;
-  std::string system;
-  std::string governor;
-  double load = 0;
+  BuildFacts facts;
 };
 
 // One result of the search. It is from training inputs, and picked among many, so proves nothing.
@@ -88,6 +91,11 @@ struct Attempt {
   std::string candidate;
   std::string against;
   double training_speedup = 1;
+};
+
+struct TimeSpent {
+  std::string activity;
+  Seconds time{};
 };
 
 enum class RunKind { project, commands, imported };
@@ -110,6 +118,7 @@ struct Run {
   std::vector<Attempt> attempts;
   std::vector<Measurement> measurements;
   Findings findings;
+  std::vector<TimeSpent> time_spent;  // adds up to the command's wall time
 };
 
 }  // namespace pgokit

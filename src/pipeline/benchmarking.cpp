@@ -1,5 +1,6 @@
 #include "pipeline/benchmarking.hpp"
 
+#include "pipeline/explaining.hpp"
 #include "pipeline/recipes.hpp"
 #include "pipeline/searching.hpp"
 #include "pipeline/timing.hpp"
@@ -91,6 +92,7 @@ void time_variants(const Session& session, const Options& options, Run& run) {
   std::vector<Variant> variants;
   std::vector<bench::Entrant> entrants = enter_variants(session, variants, run);
   const auto configurations = configurations_for(session, Phase::eval, variants.front());
+  record_build_facts(session, variants, run);
   append(run.findings, build_findings(session, variants));
   append(run.findings, unverified_outputs(configurations));
 

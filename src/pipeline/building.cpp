@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "executor/libraries.hpp"
+#include "pipeline/origins.hpp"
 #include "pipeline/recipes.hpp"
 #include "profile/binary.hpp"
 #include "profile/llvm_reader.hpp"
@@ -78,12 +79,14 @@ builder::VariantBuild plan_build(const Session& session, const std::string& name
     request.plan.flags = toolchain.flags(recipe);
     if (recipe.profile) request.plan.evidence_flags = toolchain.evidence_flags(recipe);
   }
+  Project project = session.project;
   if (const auto* own = find_by(session.project.variants, &VariantSettings::name, recipe.owner)) {
+    project.source = source_of(session, *own);
     append(request.settings.args, own->args);
     add_user_flags(request.compilers, own->flags, request.plan.flags);
     add_link_flags(request.compilers, own->link_flags, request.plan.flags);
   }
-  return {session.project, std::move(request)};
+  return {project, std::move(request)};
 }
 
 Variant build_recipe(const Session& session, const std::string& name, const Recipe& recipe) {
@@ -97,7 +100,8 @@ Variant build_recipe(const Session& session, const std::string& name, const Reci
                    .is_own = !recipe.owner.empty()},
                   built.folder,
                   executor::shared_libraries(built.folder),
-                  built.records.levels};
+                  built.records.levels,
+                  built.records.calls};
   if (recipe.profile) variant.record.freshness = judge_profile(name, recipe, built.records);
   if (Candidate{recipe.steps}.has_lto()) {
     if (!built.records.linked_bitcode)
@@ -134,13 +138,7 @@ Variant build_variant(const Session& session, const std::string& name,
                       const std::optional<Recipe>& recipe) {
   const auto* own = find_by(session.project.variants, &VariantSettings::name, name);
   if (own != nullptr && !own->prebuilt.empty()) {
-    return {{.name = name,
-             .program = own->prebuilt,
-             .bytes = static_cast<int64_t>(fs::file_size(own->prebuilt)),
-             .is_own = true},
-            own->prebuilt.parent_path(),
-            executor::shared_libraries(own->prebuilt),
-            {}};
+    return prebuilt_variant(session, *own);
   }
   Variant variant = build_recipe(session, name, recipe ? *recipe : recipe_of(session, name));
   require_fresh(session, variant);

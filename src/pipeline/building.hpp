@@ -14,6 +14,7 @@ struct Variant {
   fs::path folder;
   std::vector<fs::path> libraries;
   std::set<std::string> levels;  // the project's own -O options
+  std::vector<builder::CallRecord> calls;
 
   executor::Subject subject() const {
     return {

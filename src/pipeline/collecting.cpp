@@ -17,6 +17,7 @@ train::TrainingRequest request_for(const Session& session, const Variant& instru
   return {.instrumented = instrumented.subject(),
           .folder = folder,
           .fallback_counts = session.workspace.fallback_counts(),
+          .cache = session.workspace.cache(),
           .jobs = session.options.jobs};
 }
 

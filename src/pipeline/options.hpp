@@ -18,6 +18,7 @@ struct Options {
   std::optional<int> warmup;
   std::optional<double> min_effect;
   std::optional<double> threshold;
+  std::string executor = "local";
   uint64_t seed = 0;
   bool overlap = false;
   std::string command_line;

@@ -180,7 +180,8 @@ class RealLab final : public search::Lab {
     schedule.seed += ++races_;
     schedule.rules.compare_outputs = compares_outputs_;
     search::Race race{
-        bench::measure(session_.project, contests, schedule, session_.progress).measurements};
+        measure(session_.project, session_.options, contests, schedule, session_.progress)
+            .measurements};
     for (const Measurement& measurement : race.measurements) {
       if (measurement.method == Method::shared_cpu) sharing_.insert(measurement.configuration);
     }

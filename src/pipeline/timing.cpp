@@ -62,6 +62,12 @@ bench::Schedule schedule_of(const Project& project, const Options& options) {
                     .overlap = options.overlap}};
 }
 
+bench::Measured measure(const Project& project, const Options&,
+                        const std::vector<bench::Contest>& contests,
+                        const bench::Schedule& schedule, Progress& progress) {
+  return bench::measure(project, contests, schedule, progress);
+}
+
 void time_contests(const Project& project, const Options& options,
                    std::vector<bench::Entrant>& entrants,
                    const std::vector<bench::Contest>& contests, Progress& progress, Run& run) {
@@ -74,7 +80,7 @@ void time_contests(const Project& project, const Options& options,
   run.machine = bench::describe_machine();
   bench::Schedule schedule = schedule_of(project, options);
   schedule.rules.compare_outputs = run.kind == RunKind::project;
-  bench::Measured measured = bench::measure(project, contests, schedule, progress);
+  bench::Measured measured = measure(project, options, contests, schedule, progress);
   run.measurements = std::move(measured.measurements);
   append(run.findings, measured.findings);
   for (size_t index = 0; index < contests.size(); ++index) {

@@ -11,6 +11,11 @@ Run begin_run(const Project& project, const Options& options, RunKind kind);
 
 bench::Schedule schedule_of(const Project& project, const Options& options);
 
+// Every measurement of every command is made here, wherever --executor sends it.
+bench::Measured measure(const Project& project, const Options& options,
+                        const std::vector<bench::Contest>& contests,
+                        const bench::Schedule& schedule, Progress& progress);
+
 // Seats the entrants that the contests point to, times them, and adds the results to `run`.
 void time_contests(const Project& project, const Options& options,
                    std::vector<bench::Entrant>& entrants,

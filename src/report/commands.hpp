@@ -14,7 +14,7 @@ Output describe(const Plan& plan);
 Output describe(const std::vector<Diagnosis>& diagnoses);
 Output describe(const ProfileInspection& inspection);
 Output describe(const ProfileDifference& difference);
-Output describe(const BinaryTraits& traits);
+
 Output describe_cleaning(uintmax_t bytes);
 
 Json variants_json(const std::vector<VariantRecord>& variants);

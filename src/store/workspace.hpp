@@ -25,6 +25,10 @@ class Workspace {
   fs::path crossval() const { return folder_ / "crossval"; }
   fs::path fallback_counts() const { return folder_ / "counts"; }
   fs::path bench() const { return folder_ / "bench"; }
+  fs::path cache() const { return folder_ / "cache"; }
+  fs::path origins() const { return folder_ / "origins"; }
+  fs::path explain() const { return folder_ / "explain"; }
+  fs::path farm() const { return folder_ / "farm"; }
 
   // Creates the folder, and waits until no other command is working in it.
   [[nodiscard]] Descriptor lock(Progress& progress) const;

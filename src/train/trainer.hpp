@@ -26,6 +26,7 @@ struct TrainingRequest {
   Counting counting = Counting::plain;
   fs::path folder;
   fs::path fallback_counts;
+  fs::path cache;  // see support/cache.hpp
   int jobs = 1;
   bool lenient = false;  // takes what counts there are
 };

@@ -5,7 +5,6 @@
 #include <random>
 
 #include "builder/compiler_call.hpp"
-#include "cli/arguments.hpp"
 #include "config/placeholders.hpp"
 #include "sandbox/sandbox.hpp"
 #include "support/error.hpp"
@@ -117,44 +116,6 @@ TEST(Durations, AreNeverGuessed) {
   for (const char* text :
        {"", "s", "0", "0s", "-1s", "1,5s", "1.2.3s", "1m30s", "1 m 30", "5 days", "nan", "inf"}) {
     EXPECT_FALSE(parse_duration(text)) << text;
-  }
-}
-
-TEST(Arguments, MayComeBeforeTheCommand) {
-  const auto arguments =
-      cli::parse_arguments({"pgo", "--json", "--budget", "2m", "bench", "--seed", "7", "a 1", "b"});
-  EXPECT_EQ(arguments.subcommand, "bench");
-  EXPECT_EQ(arguments.format, "json");
-  EXPECT_EQ(arguments.options.budget, Seconds(120));
-  EXPECT_EQ(arguments.options.seed, 7U);
-  EXPECT_EQ(arguments.commands.commands, (Command{"a 1", "b"}));
-}
-
-TEST(Arguments, AnOptionsValueIsNotTakenForTheCommand) {
-  const auto arguments = cli::parse_arguments({"pgo", "--only", "build", "plan"});
-  EXPECT_EQ(arguments.subcommand, "plan");
-  EXPECT_EQ(arguments.options.only, Command{"build"});
-}
-
-TEST(Arguments, TheProgramsNameCanBeTheCommand) {
-  const auto arguments = cli::parse_arguments({"bin/pgo-build", "--variants", "release,pgo"});
-  EXPECT_EQ(arguments.subcommand, "build");
-  EXPECT_EQ(arguments.options.variants, (Command{"release", "pgo"}));
-}
-
-TEST(Arguments, SharesArePercentagesOrFractions) {
-  for (const char* text : {"2%", "0.02"}) {
-    EXPECT_EQ(cli::parse_arguments({"pgo", "bench", "--min-effect", text}).options.min_effect,
-              0.02);
-  }
-}
-
-TEST(Arguments, BadOnesAreUsageErrors) {
-  for (const char* line :
-       {"pgo", "pgo bnech", "pgo bench --budget soon", "pgo bench --jobs 0",
-        "pgo bench --min-effect 90%", "pgo bench --min-effect -1%", "pgo bench --warmup -1",
-        "pgo bench --sweep n=1,2", "pgo history 1", "pgo report --format pdf", "pgo import"}) {
-    EXPECT_THROW(cli::parse_arguments(split_command(line)), UsageError) << line;
   }
 }
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+namespace pgokit {
+
+struct SlurmSettings {
+  std::string partition;
+};
+
+}  // namespace pgokit
