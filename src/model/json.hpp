@@ -21,7 +21,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Method, {{Method::solo_wall, "solo-wall"},
                                       {Method::unpaired, "unpaired"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(RunKind, {{RunKind::project, "project"},
                                        {RunKind::commands, "commands"},
-                                       {RunKind::imported, "imported"}})
+                                       {RunKind::imported, "imported"},
+                                       {RunKind::crossval, "crossval"}})
 
 PGOKIT_JSON(Finding, code, message)
 PGOKIT_JSON(Flags, compile, link, rust, env)
@@ -42,12 +43,15 @@ PGOKIT_JSON(Metric, name, value, unit, better, is_phase)
 PGOKIT_JSON(VariantRecord, name, program, bytes, freshness, steps, build_time, is_own, contender,
             facts)
 PGOKIT_JSON(TimeSpent, activity, time)
+PGOKIT_JSON(Group, name, timed, overlaps, overlap_with_rest)
+PGOKIT_JSON(PrivateWord, text, stand_in)
 PGOKIT_JSON(Machine, cpu, cores, system, governor, load)
 
 // Without their samples and measurements, which have tables of their own.
 PGOKIT_JSON(Measurement, configuration, workload, cell, weight, held_out, method, why_not_shared,
             stopped_early, items, item_unit, sweep, coverage, machine)
 PGOKIT_JSON(Run, kind, project, started, command, seed, min_effect, machine, compiler, commit,
-            profile, trained_configurations, chosen, variants, attempts, findings, time_spent)
+            profile, trained_configurations, chosen, variants, attempts, findings, time_spent,
+            groups, private_words)
 
 }  // namespace pgokit

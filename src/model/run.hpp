@@ -98,7 +98,21 @@ struct TimeSpent {
   Seconds time{};
 };
 
-enum class RunKind { project, commands, imported };
+// Configurations that cross-validation trains on, or leaves out, together.
+struct Group {
+  std::string name;
+  std::vector<std::string> timed;  // its held-out configurations
+  std::vector<double> overlaps;    // of its profile with each group's
+  double overlap_with_rest = 0;
+};
+
+// Text that must not be published, and what a report shows in its place.
+struct PrivateWord {
+  std::string text;
+  std::string stand_in;
+};
+
+enum class RunKind { project, commands, imported, crossval };
 
 struct Run {
   int64_t id = 0;
@@ -119,6 +133,13 @@ struct Run {
   std::vector<Measurement> measurements;
   Findings findings;
   std::vector<TimeSpent> time_spent;  // adds up to the command's wall time
+  std::vector<Group> groups;          // of a cross-validation
+  // As they were then and there. Only those are stored that the run mentions anyway.
+  std::vector<PrivateWord> private_words;
+
+  const Machine& machine_of(const Measurement& measurement) const {
+    return measurement.machine ? *measurement.machine : machine;
+  }
 };
 
 }  // namespace pgokit

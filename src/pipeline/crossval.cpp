@@ -9,11 +9,10 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "train/merge.hpp"
+#include "verdict/crossval.hpp"
 
 namespace pgokit::pipeline {
 namespace {
-
-using verdict::Group;
 
 // A configuration without the axis is grouped with the rest of its workload.
 std::string group_of(const Configuration& configuration, const std::string& by) {
@@ -115,7 +114,7 @@ size_t count_crossval_builds(const Session& session, const CrossvalRequest& requ
   return 3 + modes * groups;
 }
 
-verdict::Crossval crossval(const Session& session, const CrossvalRequest& request) {
+Run crossval(const Session& session, const CrossvalRequest& request) {
   const VariantFactory factory(session, request.by);
   std::vector<Group> groups = groups_of(factory.trained(), request.by);
   std::vector<Variant> variants = {
@@ -162,7 +161,10 @@ verdict::Crossval crossval(const Session& session, const CrossvalRequest& reques
                      "Give a workload both `train` and `eval` inputs.");
   }
   time_contests(session.project, session.options, entrants, contests, session.progress, run);
-  return verdict::cross_validate(run, std::move(groups));
+  // Only now: timing compares the outputs of a project's variants.
+  run.kind = RunKind::crossval;
+  run.groups = std::move(groups);
+  return run;
 }
 
 }  // namespace pgokit::pipeline

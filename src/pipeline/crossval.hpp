@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/run.hpp"
 #include "pipeline/session.hpp"
-#include "verdict/crossval.hpp"
 
 namespace pgokit::pipeline {
 
@@ -16,6 +16,6 @@ struct CrossvalRequest {
 size_t count_crossval_builds(const Session& session, const CrossvalRequest& request);
 
 // `pgo crossval`. The stored profile is left as it is.
-verdict::Crossval crossval(const Session& session, const CrossvalRequest& request);
+Run crossval(const Session& session, const CrossvalRequest& request);
 
 }  // namespace pgokit::pipeline

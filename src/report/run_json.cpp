@@ -12,6 +12,21 @@ Json speedup_json(const stats::Interval& speedup) {
   return {{"speedup", speedup.value}, {"low", speedup.low}, {"high", speedup.high}};
 }
 
+Json overall_json(const Overall& overall) {
+  Json json = speedup_json(overall.speedup);
+  json.update({{"variant", overall.variant},
+               {"outcome", name_of(overall.outcome)},
+               {"worst", speedup_json(overall.worst)}});
+  json["worst"]["configuration"] = overall.worst_configuration;
+  return json;
+}
+
+Json processor_json(const Processor& processor) {
+  return {{"cpu", processor.cpu},
+          {"configurations", processor.configurations},
+          {"overall", map_to_vector(processor.overall, overall_json)}};
+}
+
 Json comparison_json(const Analysis& analysis, const Measurement& measurement,
                      const Comparison& comparison) {
   Json json = speedup_json(comparison.speedup);
@@ -68,14 +83,9 @@ Json run_json(const Analysis& analysis) {
                {"comparisons", Json::array()},
                {"configurations", Json::array()},
                {"sweeps", map_to_vector(analysis.sweeps, sweep_json)}});
-  json["overall"] = map_to_vector(analysis.overall, [](const Overall& overall) {
-    Json entry = speedup_json(overall.speedup);
-    entry.update({{"variant", overall.variant},
-                  {"outcome", name_of(overall.outcome)},
-                  {"worst", speedup_json(overall.worst)}});
-    entry["worst"]["configuration"] = overall.worst_configuration;
-    return entry;
-  });
+  for (const char* internal : {"groups", "private_words"}) json.erase(internal);
+  json["overall"] = map_to_vector(analysis.overall, overall_json);
+  json["processors"] = map_to_vector(analysis.processors, processor_json);
   for (const ConfigurationResult& result : analysis.configurations) {
     const Measurement& measurement = *result.measurement;
     for (const Comparison& comparison : result.comparisons) {
@@ -83,7 +93,8 @@ Json run_json(const Analysis& analysis) {
     }
     Json entry = {{"name", measurement.configuration},
                   {"weight", measurement.weight},
-                  {"coverage", measurement.coverage}};
+                  {"coverage", measurement.coverage},
+                  {"machine", run.machine_of(measurement)}};
     for (const Distribution& distribution : result.distributions) {
       entry["variants"][distribution.variant] = distribution_json(distribution);
     }

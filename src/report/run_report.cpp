@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "report/differences.hpp"
 #include "report/quantities.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
@@ -243,6 +244,30 @@ Section method_section(const Analysis& analysis) {
   return {"Method", {facts}};
 }
 
+Section processor_section(const Analysis& analysis) {
+  Table table{{"CPU model", "configurations", "variant", "speed-up", "outcome"}, {}};
+  for (const Processor& processor : analysis.processors) {
+    for (const Overall& overall : processor.overall) {
+      table.rows.push_back({processor.cpu, std::to_string(processor.configurations),
+                            overall.variant, format_interval(overall.speedup),
+                            name_of(overall.outcome)});
+    }
+  }
+  return {"Mean for each CPU model", {table}};
+}
+
+Section time_section(const Run& run) {
+  Seconds total{};
+  for (const TimeSpent& spent : run.time_spent) total += spent.time;
+  Table table{{"activity", "time", "share"}, {}};
+  for (const TimeSpent& spent : run.time_spent) {
+    table.rows.push_back(
+        {spent.activity, format_time(spent.time.count()), format_share(spent.time / total)});
+  }
+  table.rows.push_back({"total", format_time(total.count()), ""});
+  return {"Where its time went", {table}};
+}
+
 }  // namespace
 
 Output describe(const Analysis& analysis) {
@@ -250,6 +275,7 @@ Output describe(const Analysis& analysis) {
   Output output{{}, run_json(analysis)};
   Document& document = output.document;
   document.push_back(verdict_section(analysis));
+  if (analysis.processors.size() > 1) document.push_back(processor_section(analysis));
   if (const Table steps = builds_table(analysis, false); steps.rows.size() > 2)
     document.push_back({"Where the gain comes from", {steps}});
   if (const Table own = builds_table(analysis, true); !own.rows.empty())
@@ -266,8 +292,10 @@ Output describe(const Analysis& analysis) {
     if (!table.rows.empty()) document.push_back({title, {table}, is_detail});
   }
   if (!run.attempts.empty()) document.push_back(search_section(run));
+  add_differences(output, run);
   add_findings(output, analysis.findings);
   document.push_back(method_section(analysis));
+  if (!run.time_spent.empty()) document.push_back(time_section(run));
   return output;
 }
 

@@ -5,6 +5,7 @@
 #include "verdict/decision.hpp"
 #include "verdict/findings.hpp"
 #include "verdict/metrics.hpp"
+#include "verdict/processors.hpp"
 #include "verdict/sweeps.hpp"
 
 namespace pgokit::verdict {
@@ -59,8 +60,7 @@ const char* name_of(Verdict verdict) {
   return verdict == Verdict::ship ? "ship" : verdict == Verdict::hold ? "hold" : "inconclusive";
 }
 
-std::optional<Overall> overall_of(const std::string& variant,
-                                  const std::vector<const ConfigurationResult*>& configurations,
+std::optional<Overall> overall_of(const std::string& variant, const Results& configurations,
                                   double min_effect, size_t family) {
   Overall overall{.variant = variant};
   std::vector<stats::Estimate> parts;
@@ -103,9 +103,12 @@ Analysis analyse(const Run& run) {
       analysis.overall.push_back(std::move(*overall));
     }
   }
+  analysis.processors = processors_of(analysis, contenders);
   analysis.sweeps = sweeps_of(analysis);
   decide(analysis);
+  hold_if_slower_on_a_processor(analysis);
   analysis.findings = findings_of(analysis);
+  append(analysis.findings, processor_findings(analysis));
   return analysis;
 }
 

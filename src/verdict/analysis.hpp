@@ -44,6 +44,8 @@ struct ConfigurationResult {
   std::vector<Comparison> comparisons;  // with the baseline
 };
 
+using Results = std::vector<const ConfigurationResult*>;
+
 struct Overall {
   std::string variant;
   stats::Interval speedup;  // the weighted geometric mean
@@ -52,8 +54,16 @@ struct Overall {
   stats::Interval worst;
 };
 
+// The configurations that were timed on one CPU model.
+struct Processor {
+  std::string cpu;
+  size_t configurations = 0;
+  std::vector<Overall> overall;
+};
+
 struct SweepFit {
   std::string variant;
+  std::vector<stats::Point> points;
   stats::Line line;
   std::optional<double> crossover;  // the size at which it and the baseline change places
   std::string summary;
@@ -74,6 +84,7 @@ struct Analysis {
   const Run* run = nullptr;
   std::vector<ConfigurationResult> configurations;
   std::vector<Overall> overall;
+  std::vector<Processor> processors;
   std::vector<Sweep> sweeps;
   std::string chosen;
   Verdict verdict = Verdict::inconclusive;
@@ -86,8 +97,7 @@ struct Analysis {
 Analysis analyse(const Run& run);
 
 // Of one variant, over those of `configurations` that timed it.
-std::optional<Overall> overall_of(const std::string& variant,
-                                  const std::vector<const ConfigurationResult*>& configurations,
+std::optional<Overall> overall_of(const std::string& variant, const Results& configurations,
                                   double min_effect, size_t family);
 
 }  // namespace pgokit::verdict

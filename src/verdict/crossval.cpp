@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 
 #include "support/collections.hpp"
 #include "support/text.hpp"
+#include "verdict/processors.hpp"
 
 namespace pgokit::verdict {
 namespace {
@@ -17,11 +19,7 @@ bool was_built(const Run& run, const std::string& variant) {
 }
 
 std::optional<CrossvalCell> cell_of(const Analysis& analysis, const std::string& variant,
-                                    const Group& group) {
-  std::vector<const ConfigurationResult*> results;
-  for (const ConfigurationResult& result : analysis.configurations) {
-    if (has(group.timed, result.measurement->configuration)) results.push_back(&result);
-  }
+                                    const Results& results) {
   // Each cell stands by itself: intervals that held for a whole table would show nothing.
   const auto overall = overall_of(variant, results, analysis.run->min_effect, 1);
   if (!overall) return std::nullopt;
@@ -121,14 +119,20 @@ std::string trained_only_on(size_t group) { return fmt::format("only-{}", group 
 
 std::string trained_without(size_t group) { return fmt::format("without-{}", group + 1); }
 
-Crossval cross_validate(const Run& run, std::vector<Group> groups) {
+Crossval cross_validate(const Run& run) {
   const Analysis analysis = analyse(run);
-  const size_t count = groups.size();
+  const size_t count = run.groups.size();
+  std::map<std::string, const ConfigurationResult*> by_name;
+  for (const ConfigurationResult& each : analysis.configurations)
+    by_name[each.measurement->configuration] = &each;
+  const std::vector<Results> timed_in = map_to_vector(run.groups, [&](const Group& group) {
+    return map_to_vector(group.timed, [&](const std::string& name) { return by_name.at(name); });
+  });
 
   const auto row_of = [&](const auto& variant_for) {
     CrossvalRow row;
     for (size_t timed = 0; timed < count; ++timed) {
-      row.push_back(cell_of(analysis, variant_for(timed), groups[timed]));
+      row.push_back(cell_of(analysis, variant_for(timed), timed_in[timed]));
     }
     return row;
   };
@@ -139,7 +143,8 @@ Crossval cross_validate(const Run& run, std::vector<Group> groups) {
   for (size_t trained = 0; trained < count && was_built(run, trained_only_on(0)); ++trained) {
     result.train_on_one.push_back(row_of([&](size_t) { return trained_only_on(trained); }));
   }
-  result.groups = std::move(groups);
+  result.groups = run.groups;
+  result.findings = processor_findings(analysis);
   conclude(result, run.min_effect);
   return result;
 }

@@ -5,14 +5,6 @@
 
 namespace pgokit::verdict {
 
-// Configurations that are trained on, or left out, together.
-struct Group {
-  std::string name;
-  std::vector<std::string> timed;  // its held-out configurations
-  std::vector<double> overlaps;    // of its profile with each group's
-  double overlap_with_rest = 0;
-};
-
 // The names of cross-validation's variants.
 inline constexpr const char* trained_on_all = "all";
 std::string trained_only_on(size_t group);
@@ -34,8 +26,9 @@ struct Crossval {
   std::string expectation;
   std::vector<std::string> to_add;  // groups that lose unless they are trained on
   std::string advice;
+  Findings findings;
 };
 
-Crossval cross_validate(const Run& run, std::vector<Group> groups);
+Crossval cross_validate(const Run& run);
 
 }  // namespace pgokit::verdict

@@ -8,6 +8,7 @@
 #include "config/matrix.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
+#include "verdict/processors.hpp"
 
 namespace pgokit::verdict {
 namespace {
@@ -78,11 +79,10 @@ Sweep sweep_of(const std::string& name,
                                         : Step{size, baseline, baseline / paired->speedup.value,
                                                paired->outcome});
     }
-    SweepFit fit{distribution.variant,
-                 stats::fit_line(map_to_vector(
-                     steps, [](const Step& step) { return stats::Point{step.size, step.time}; })),
-                 {},
-                 {}};
+    SweepFit fit{distribution.variant, map_to_vector(steps, [](const Step& step) {
+                   return stats::Point{step.size, step.time};
+                 })};
+    fit.line = stats::fit_line(fit.points);
     if (!sweep.fits.empty()) describe(steps, sweep.fits.front().variant, sweep.axis, fit);
     sweep.fits.push_back(std::move(fit));
   }
@@ -100,7 +100,8 @@ std::vector<Sweep> sweeps_of(const Analysis& analysis) {
     if (swept == others.end()) continue;
     const double size = parse_number(swept->second).value_or(0);
     others.erase(swept);
-    groups[config::configuration_name(measurement.workload, others)][size] = &result;
+    const std::string name = config::configuration_name(measurement.workload, others);
+    groups[name + processor_suffix(analysis, measurement)][size] = &result;
   }
   std::vector<Sweep> sweeps;
   for (const auto& [name, by_size] : groups) {

@@ -1,0 +1,58 @@
+#include "verdict/processors.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "support/collections.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::verdict {
+
+std::vector<Processor> processors_of(const Analysis& analysis, size_t contenders) {
+  const Run& run = *analysis.run;
+  std::map<std::string, Results> by_cpu;
+  for (const ConfigurationResult& result : analysis.configurations)
+    by_cpu[run.machine_of(*result.measurement).cpu].push_back(&result);
+  if (by_cpu.size() == 1)
+    return {{by_cpu.begin()->first, analysis.configurations.size(), analysis.overall}};
+
+  std::vector<Processor> processors;
+  for (const auto& [cpu, results] : by_cpu) {
+    Processor& processor = processors.emplace_back(Processor{cpu, results.size(), {}});
+    for (const VariantRecord& variant : run.variants) {
+      if (auto mean = overall_of(variant.name, results, run.min_effect, contenders * by_cpu.size()))
+        processor.overall.push_back(std::move(*mean));
+    }
+  }
+  return processors;
+}
+
+std::string processor_suffix(const Analysis& analysis, const Measurement& measurement) {
+  return analysis.processors.size() > 1 ? " on " + analysis.run->machine_of(measurement).cpu : "";
+}
+
+void hold_if_slower_on_a_processor(Analysis& analysis) {
+  for (const Processor& processor : analysis.processors) {
+    const Overall* mean = find_by(processor.overall, &Overall::variant, analysis.chosen);
+    if (analysis.verdict != Verdict::ship || mean == nullptr) continue;
+    if (mean->outcome != stats::Outcome::slower) continue;
+    analysis.verdict = Verdict::hold;
+    analysis.reason = fmt::format("{} is slower than {} on {}.", analysis.chosen,
+                                  analysis.baseline(), processor.cpu);
+  }
+}
+
+Findings processor_findings(const Analysis& analysis) {
+  if (analysis.processors.size() < 2) return {};
+  const auto describe = [](const Processor& processor) {
+    return fmt::format("{} ({})", processor.cpu,
+                       count_of(processor.configurations, "configuration"));
+  };
+  return {{"mixed-cpus",
+           "Timed on different CPU models, so the overall figure mixes them, and times from two of "
+           "them cannot be compared: " +
+               some_of(map_to_vector(analysis.processors, describe)) + "."}};
+}
+
+}  // namespace pgokit::verdict

@@ -1,0 +1,18 @@
+// A farm may time configurations on different CPU models. Each comparison is paired on one machine,
+// but a gain on one model says little of another, so what pools them has to say so.
+#pragma once
+
+#include "verdict/analysis.hpp"
+
+namespace pgokit::verdict {
+
+std::vector<Processor> processors_of(const Analysis& analysis, size_t contenders);
+
+// " on MODEL" if the run has several, for the name of something that must keep to one.
+std::string processor_suffix(const Analysis& analysis, const Measurement& measurement);
+
+void hold_if_slower_on_a_processor(Analysis& analysis);
+
+Findings processor_findings(const Analysis& analysis);
+
+}  // namespace pgokit::verdict
