@@ -6,6 +6,8 @@
 
 namespace pgokit {
 
-PGOKIT_JSON(BuildFacts, compiler)
+PGOKIT_JSON(Requirements, level, level_reason, dispatched_level, glibc, libstdcxx)
+PGOKIT_JSON(BuildFacts, compiler, origin, compile_flags, link_flags, options, libraries, code_bytes,
+            needs, is_prebuilt)
 
 }  // namespace pgokit
