@@ -51,8 +51,7 @@ Harness detect_harness(const fs::path& program) {
   const MappedFile file(program);
   const std::string_view bytes = file.bytes();
   // pgo itself holds all these words.
-  if (!bytes.starts_with("\177ELF") || contains(bytes, "harness-has-no-cases"))
-    return Harness::none;
+  if (!is_elf(bytes) || contains(bytes, "harness-has-no-cases")) return Harness::none;
   if (contains(bytes, "_ZN9benchmark22RunSpecifiedBenchmarks") ||
       contains(bytes, "[--benchmark_list_tests={true|false}]")) {
     return Harness::google_benchmark;

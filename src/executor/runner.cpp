@@ -7,6 +7,7 @@
 #include "executor/harness.hpp"
 #include "executor/libraries.hpp"
 #include "executor/server.hpp"
+#include "process/interrupt.hpp"
 #include "process/run.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
@@ -22,11 +23,12 @@ constexpr std::chrono::seconds dated_back_by{2};
 class Attempt {
  public:
   Attempt(const Project& project, const Configuration& configuration, const Subject& subject,
-          const RunOptions& options)
+          const RunOptions& options, const process::AccessLog* log)
       : configuration_(configuration),
         workload_(*configuration.workload),
         subject_(subject),
         options_(options),
+        log_(log),
         values_(placeholder_values(project, configuration, subject)) {
     if (workload_.server) values_.emplace_back("port", std::to_string(free_port()));
     values_.emplace_back("stdout", subject.slot / "stdout");
@@ -35,7 +37,7 @@ class Attempt {
   Attempt(const Attempt&) = delete;
   Attempt& operator=(const Attempt&) = delete;
 
-  // After a failure, which is the error to report whatever the teardown does.
+  // After a failure or an interrupt, which is the error to report whatever the teardown does.
   ~Attempt() {
     server_.reset();
     try {
@@ -131,7 +133,7 @@ class Attempt {
     process::Invocation invocation = aside(step, command);
     invocation.input = input;
     // What set-up starts in the background lives until this attempt ends.
-    if (!helper_) helper_.emplace();
+    if (!helper_ || !helper_->is_alive()) helper_.emplace(log_);
     const process::Result result = helper_
                                        ->run({.invocations = {invocation},
                                               .timeout = workload_.timeout,
@@ -144,13 +146,15 @@ class Attempt {
   }
 
   void tear_down() {
-    if (std::exchange(needs_teardown_, false)) run_aside("teardown", workload_.teardown);
+    if (!std::exchange(needs_teardown_, false)) return;
+    const process::ClearingUp despite_interrupt;
+    run_aside("teardown", workload_.teardown);
   }
 
   void start_server(const Server& server) {
     process::Invocation invocation = measured(server.command);
     invocation.output = subject_.slot / "server.log";
-    server_.emplace(invocation, "the server of " + title());
+    server_.emplace(invocation, "the server of " + title(), log_);
     std::optional<process::Invocation> probe;
     if (!server.ready_command.empty()) probe = aside("ready", server.ready_command);
     server_->await_ready(probe, server.ready_text, workload_.timeout);
@@ -208,6 +212,7 @@ class Attempt {
   const Workload& workload_;
   const Subject& subject_;
   const RunOptions& options_;
+  const process::AccessLog* log_;
   Values values_;
   Environment loader_log_;
   process::Invocation invocation_;
@@ -219,7 +224,7 @@ class Attempt {
 
 process::Request prepare_all(const Project& project, const Configuration& configuration,
                              const std::vector<const Subject*>& subjects, const RunOptions& options,
-                             std::deque<Attempt>& attempts) {
+                             const process::AccessLog* log, std::deque<Attempt>& attempts) {
   process::Request request{.timeout = configuration.workload->timeout,
                            .core = options.core,
                            .count_events = options.count_events,
@@ -227,7 +232,7 @@ process::Request prepare_all(const Project& project, const Configuration& config
                            .strays = process::Strays::await};
   for (const Subject* subject : subjects) {
     request.invocations.push_back(
-        attempts.emplace_back(project, configuration, *subject, options).prepare());
+        attempts.emplace_back(project, configuration, *subject, options, log).prepare());
   }
   return request;
 }
@@ -246,7 +251,8 @@ std::vector<process::Result> Runner::run_in_turns(const Configuration& configura
                                                   const RunOptions& options,
                                                   std::vector<process::Turn> turns) {
   std::deque<Attempt> attempts;
-  process::Request request = prepare_all(project_, configuration, subjects, options, attempts);
+  process::Request request =
+      prepare_all(project_, configuration, subjects, options, log_, attempts);
   request.turns = std::move(turns);
   std::vector<process::Result> results = supervisor_.run(request);
   attempts[request.turns[results.size() - 1].invocation].finish(
@@ -258,7 +264,8 @@ std::vector<Execution> Runner::run(const Configuration& configuration,
                                    const std::vector<const Subject*>& subjects,
                                    const RunOptions& options) {
   std::deque<Attempt> attempts;
-  process::Request request = prepare_all(project_, configuration, subjects, options, attempts);
+  process::Request request =
+      prepare_all(project_, configuration, subjects, options, log_, attempts);
   // Those that share a core each get only their part of it.
   request.timeout *= static_cast<double>(subjects.size());
   std::vector<process::Result> results = supervisor_.run(request);

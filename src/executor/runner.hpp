@@ -38,7 +38,9 @@ bool needs_nothing_between_runs(const Configuration& configuration, const Subjec
 
 class Runner {
  public:
-  explicit Runner(const Project& project) : project_(project) {}
+  // With a log, every process is watched, which is too slow for timing.
+  explicit Runner(const Project& project, const process::AccessLog* log = nullptr)
+      : project_(project), log_(log), supervisor_(log) {}
 
   // Several subjects run at the same time.
   std::vector<Execution> run(const Configuration& configuration,
@@ -53,6 +55,7 @@ class Runner {
 
  private:
   const Project& project_;
+  const process::AccessLog* log_;
   process::Supervisor supervisor_;
 };
 

@@ -21,8 +21,9 @@ int free_port() {
   return ntohs(address.sin_port);
 }
 
-RunningServer::RunningServer(process::Invocation invocation, std::string what)
-    : invocation_(std::move(invocation)), what_(std::move(what)) {
+RunningServer::RunningServer(process::Invocation invocation, std::string what,
+                             const process::AccessLog* log)
+    : invocation_(std::move(invocation)), what_(std::move(what)), log_(log), supervisor_(log) {
   write_file(invocation_.output, "");  // an earlier run's text must not pass for readiness
   // Kept, because a server may fork and leave its child to serve.
   supervisor_.start({.invocations = {invocation_}, .strays = process::Strays::keep});
@@ -31,7 +32,7 @@ RunningServer::RunningServer(process::Invocation invocation, std::string what)
 void RunningServer::await_ready(const std::optional<process::Invocation>& probe,
                                 const std::string& text, Seconds timeout) {
   std::optional<process::Supervisor> prober;
-  if (probe) prober.emplace();
+  if (probe) prober.emplace(log_);
   const auto is_ready = [&] {
     if (!probe) return contains(read_file(invocation_.output), text);
     const process::Result result =

@@ -13,7 +13,7 @@ int free_port();
 class RunningServer {
  public:
   // `what` names it in messages.
-  RunningServer(process::Invocation invocation, std::string what);
+  RunningServer(process::Invocation invocation, std::string what, const process::AccessLog* log);
 
   // Until `probe` succeeds or, without one, until the server has printed `text`.
   void await_ready(const std::optional<process::Invocation>& probe, const std::string& text,
@@ -25,6 +25,7 @@ class RunningServer {
  private:
   process::Invocation invocation_;
   std::string what_;
+  const process::AccessLog* log_;
   process::Supervisor supervisor_;
 };
 

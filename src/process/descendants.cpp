@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <ctime>
 #include <filesystem>
 #include <fstream>
@@ -49,6 +50,12 @@ std::vector<Descendant> descendants() {
   }
   found.erase(found.begin());
   return found;
+}
+
+bool signal_descendants(int signal) {
+  bool reached_any = false;
+  for (const Descendant& each : descendants()) reached_any |= ::kill(each.id, signal) == 0;
+  return reached_any;
 }
 
 }  // namespace pgokit::process

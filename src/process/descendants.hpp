@@ -19,4 +19,7 @@ bool used_threads(pid_t child);
 // Every process below this one, whatever its session or group.
 std::vector<Descendant> descendants();
 
+// Whether it reached any: those of another user cannot be.
+bool signal_descendants(int signal);
+
 }  // namespace pgokit::process

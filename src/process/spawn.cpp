@@ -1,6 +1,7 @@
 #include "process/spawn.hpp"
 
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 // Boost.Process 1.81 uses these two without including them.
@@ -40,7 +41,8 @@ struct ChildSetup {
     sigset_t none;
     sigemptyset(&none);
     bool ready = ::sigprocmask(SIG_SETMASK, &none, nullptr) == 0;
-    if (session == Session::own) ::setsid();
+    if (session != Session::inherit) ::setsid();
+    if (session == Session::own_until_we_die) ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (core >= 0) {
       cpu_set_t cores;
       CPU_ZERO(&cores);

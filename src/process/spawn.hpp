@@ -14,7 +14,7 @@ namespace pgokit::process {
 std::optional<fs::path> find_program(const std::string& name, const fs::path& directory = {},
                                      const std::string& search_path = environment_value("PATH"));
 
-enum class Session { inherit, own };
+enum class Session { inherit, own, own_until_we_die };
 
 // Does the slow parts of starting a command ahead of time, so that a clock can leave them out.
 class Spawner {

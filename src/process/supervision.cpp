@@ -15,6 +15,7 @@
 #include "process/channel.hpp"
 #include "process/descendants.hpp"
 #include "process/event_counters.hpp"
+#include "process/guardian.hpp"
 #include "process/spawn.hpp"
 #include "support/error.hpp"
 
@@ -50,13 +51,10 @@ class Supervision {
  public:
   explicit Supervision(int socket) : socket_(socket) {
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-    ::signal(SIGCHLD, SIG_DFL);
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
     child_ended_ = Descriptor(::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
-    // A signal meant for all of pgo must leave this process alive to clear up.
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
     ::sigprocmask(SIG_BLOCK, &signals, nullptr);
   }
 
@@ -127,7 +125,7 @@ class Supervision {
       child.input = open_file(invocation.input, O_RDONLY);
       const int errors = (child.errors ? child.errors : child.output).get();
       child.spawner.emplace(invocation, std::array{child.input.get(), child.output.get(), errors},
-                            Session::own, core);
+                            Session::own_until_we_die, core);
     } catch (const std::exception& error) {
       child.result.start_error = error.what();
     }
@@ -201,9 +199,7 @@ class Supervision {
   void stop_all(Seconds grace) {
     if (any_left_) reap();
     for (int signal = SIGTERM; any_left_; signal = SIGKILL, grace = Seconds(0.05)) {
-      bool reached_any = false;
-      for (const Descendant& each : descendants()) reached_any |= ::kill(each.id, signal) == 0;
-      if (!reached_any) return;  // what is left belongs to another user
+      if (!signal_descendants(signal)) return;
       wait_until(grace, [&] { return !any_left_; }, false);
     }
   }
@@ -219,6 +215,7 @@ class Supervision {
 }  // namespace
 
 void supervise(int socket) {
+  continue_below_guardian();
   Supervision supervision(socket);
   while (const auto request = receive_request(socket)) send(socket, supervision.serve(*request));
 }

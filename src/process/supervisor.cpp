@@ -11,7 +11,7 @@
 
 namespace pgokit::process {
 
-Supervisor::Supervisor() {
+Supervisor::Supervisor(const AccessLog* log) {
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw std::system_error(errno, std::generic_category(), "socketpair");
@@ -19,10 +19,18 @@ Supervisor::Supervisor() {
   socket_ = Descriptor(ends[0]);
   const Descriptor far_end(ends[1]);
   const Invocation invocation{.command = {installed_file("pgokit-supervisor")}};
-  id_ = Spawner(invocation, {far_end.get(), far_end.get(), STDERR_FILENO}, Session::own).start();
+  const int output = (log != nullptr ? log->descriptor() : far_end).get();
+  id_ = Spawner(invocation, {far_end.get(), output, STDERR_FILENO}, Session::own).start();
 }
 
-Supervisor::~Supervisor() {
+Supervisor::~Supervisor() { shut_down(); }
+
+// The socket ends only when the supervisor and its guardian both have, and so all below them.
+void Supervisor::shut_down() {
+  if (!socket_) return;
+  ::shutdown(socket_.get(), SHUT_WR);
+  for (std::array<char, 4096> rest; ::read(socket_.get(), rest.data(), rest.size()) > 0;) {
+  }
   socket_ = Descriptor();
   wait_for(id_);
 }
@@ -50,10 +58,16 @@ Result Supervisor::stop() {
 }
 
 std::vector<Result> Supervisor::receive() {
-  while (!wait_until_readable(socket_.get(), Seconds(60))) {
+  try {
+    while (socket_ && !wait_until_readable(socket_.get(), Seconds(60))) {
+    }
+  } catch (const Interrupted&) {
+    shut_down();  // before anything clears up after the command
+    throw;
   }
   auto results = receive_results(socket_.get());
   if (!results) {
+    shut_down();
     throw Failure("supervisor-died", "the process that runs pgo's commands was killed",
                   "Check whether the machine ran out of memory, then run the command again.");
   }

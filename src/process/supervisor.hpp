@@ -6,13 +6,15 @@
 
 #include <optional>
 
+#include "process/access_log.hpp"
 #include "process/invocation.hpp"
 
 namespace pgokit::process {
 
 class Supervisor {
  public:
-  Supervisor();
+  // With a log, its commands are watched.
+  explicit Supervisor(const AccessLog* log = nullptr);
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
   ~Supervisor();
@@ -26,8 +28,12 @@ class Supervisor {
   std::optional<Result> result(Seconds patience);
   Result stop();
 
+  // An interrupt ends it.
+  bool is_alive() const { return static_cast<bool>(socket_); }
+
  private:
   std::vector<Result> receive();
+  void shut_down();
 
   std::optional<Result> ended_;
   Descriptor socket_;

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/statvfs.h>
 
 #include <algorithm>
 #include <array>
@@ -74,6 +75,16 @@ std::string tail_of(const fs::path& file, int lines) {
   while (start > 0 && (text[start - 1] != '\n' || --lines > 0)) --start;
   return std::string(text.substr(start));
 }
+
+bool is_disk_full(const fs::path& path) {
+  constexpr uintmax_t least_bytes = 1 << 20;
+  struct statvfs disk = {};
+  if (::statvfs(path.c_str(), &disk) != 0 || disk.f_blocks == 0) return false;
+  const uintmax_t blocks = ::geteuid() == 0 ? disk.f_bfree : disk.f_bavail;
+  return blocks * disk.f_frsize < least_bytes || (disk.f_files > 0 && disk.f_favail == 0);
+}
+
+bool is_elf(std::string_view bytes) { return bytes.starts_with("\177ELF"); }
 
 void make_empty_directory(const fs::path& directory) {
   fs::remove_all(directory);

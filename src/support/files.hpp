@@ -23,6 +23,11 @@ void write_atomically(const fs::path& file, std::string_view bytes);
 // The last lines of a log of any size; empty if there is none.
 std::string tail_of(const fs::path& file, int lines = 20);
 
+// Whether so little room is left beside `path` that writes there may have failed.
+bool is_disk_full(const fs::path& path);
+
+bool is_elf(std::string_view bytes);
+
 void make_empty_directory(const fs::path& directory);
 
 // The regular files below `path`, sorted; `path` itself if it is one.

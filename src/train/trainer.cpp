@@ -2,83 +2,198 @@
 
 #include <fmt/core.h>
 
-#include <deque>
 #include <map>
+#include <random>
 
 #include "executor/runner.hpp"
+#include "process/interrupt.hpp"
 #include "process/run.hpp"
 #include "profile/shares.hpp"
+#include "support/collections.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "toolchain/runtime_objects.hpp"
+#include "train/profile_cache.hpp"
 #include "train/raw_counts.hpp"
 
 namespace pgokit::train {
 namespace {
+
+using Accesses = std::vector<process::Access>;
 
 class Trainer {
  public:
   Trainer(const Project& project, const toolchain::Toolchain& toolchain,
           const std::vector<Configuration>& configurations, const TrainingRequest& request,
           Progress& progress)
-      : project_(project), toolchain_(toolchain), request_(request), progress_(progress) {
-    for (const Configuration& configuration : configurations)
-      training_.profiles.push_back({configuration, configuration.workload->weight});
+      : project_(project),
+        toolchain_(toolchain),
+        configurations_(configurations),
+        request_(request),
+        progress_(progress),
+        outcomes_(configurations.size()) {
+    if (!request.cache.empty()) cache_.emplace(project, toolchain, request);
   }
 
   Training run() {
     make_empty_directory(request_.folder);
-    std::vector<size_t> together;
-    std::vector<size_t> alone;
-    for (size_t index = 0; index < training_.profiles.size(); ++index) {
-      const Workload& workload = *training_.profiles[index].configuration.workload;
-      (executor::may_overlap(workload) ? together : alone).push_back(index);
+    if (cache_) cache_->begin();
+    try {
+      run_all();
+      if (needs_every_run_) {
+        may_reuse_ = needs_every_run_ = false;
+        outcomes_.assign(outcomes_.size(), std::nullopt);
+        left_by_skipped_.clear();
+        done_ = reused_ = 0;
+        run_all();
+      }
+    } catch (const Failure& failure) {
+      if (is_disk_full(request_.folder)) throw disk_full();
+      // Whatever mends a workload may be among the inputs that cannot be known.
+      if (cache_ && failure.code() != "supervisor-died" && failure.code() != "disk-full")
+        cache_->end();
+      throw;
     }
-    run_batch(together, request_.jobs);
-    // Counts of a program that clears its environment do not say which run they are from.
-    if (counts_are_mixed_.exchange(false)) {
-      done_ = 0;
-      run_batch(together, 1);
-    }
-    run_batch(alone, 1);
+    if (cache_) cache_->end();
     fs::remove_all(request_.fallback_counts);
-
-    if (!with_foreign_files_.empty()) {
-      training_.findings.push_back({"foreign-counts-ignored",
-                                    "Raw profiles that this build did not write were left out in " +
-                                        some_of(with_foreign_files_) + "."});
+    if (escalation_) return {.escalation = escalation_};
+    if (reused_ > 0) {
+      progress_.note(fmt::format("Kept the counts of {} of {}", reused_,
+                                 count_of(outcomes_.size(), "configuration")));
     }
-    if (!with_strays_.empty()) {
-      training_.findings.push_back(
-          {"processes-stopped",
-           "Processes were still running, and were stopped, after " + some_of(with_strays_) + "."});
-    }
-    return std::move(training_);
+    return summary();
   }
 
  private:
+  Failure disk_full() const {
+    return {"disk-full", "the disk that holds " + request_.folder.string() + " is full",
+            "Free some space, and run the command again: it will go on from here."};
+  }
+
+  Training summary() {
+    Training training;
+    std::vector<std::string> with_foreign_files;
+    std::vector<std::string> with_strays;
+    for (std::optional<RunOutcome>& slot : outcomes_) {
+      RunOutcome& outcome = slot.value();
+      const std::string& name = outcome.profile.configuration.name;
+      if (outcome.had_foreign_files) with_foreign_files.push_back(name);
+      if (outcome.left_strays) with_strays.push_back(name);
+      training.profiles.push_back(std::move(outcome.profile));
+    }
+    if (!with_foreign_files.empty()) {
+      training.findings.push_back({"foreign-counts-ignored",
+                                   "Raw profiles that this build did not write were left out in " +
+                                       some_of(with_foreign_files) + "."});
+    }
+    if (!with_strays.empty()) {
+      training.findings.push_back(
+          {"processes-stopped",
+           "Processes were still running, and were stopped, after " + some_of(with_strays) + "."});
+    }
+    return training;
+  }
+
+  void run_all() {
+    std::vector<size_t> together;
+    std::vector<size_t> alone;
+    for (size_t index = 0; index < configurations_.size(); ++index)
+      (executor::may_overlap(*configurations_[index].workload) ? together : alone).push_back(index);
+    run_batch(together, request_.jobs);
+    // Counts of a program that clears its environment do not say which run they are from.
+    if (counts_are_mixed_.exchange(false)) run_batch(together, 1);
+    run_batch(alone, 1);
+  }
+
   void run_batch(const std::vector<size_t>& indices, size_t workers) {
     workers = std::min(workers, indices.size());
     make_empty_directory(request_.fallback_counts);
-    std::deque<executor::Runner> runners;
-    for (size_t worker = 0; worker < workers; ++worker) runners.emplace_back(project_);
-    for_each_in_parallel(indices.size(), workers, [&](size_t item, size_t worker) {
-      if (!escalating_ && !counts_are_mixed_) train(indices[item], runners[worker], workers == 1);
+    for_each_in_parallel(indices.size(), workers, [&](size_t item, size_t) {
+      if (!escalating_ && !counts_are_mixed_ && !needs_every_run_ && !outcomes_[indices[item]])
+        obtain(indices[item], workers == 1);
     });
   }
 
-  void train(size_t index, executor::Runner& runner, bool is_alone) {
-    ConfigurationProfile& result = training_.profiles[index];
-    const std::string& name = result.configuration.name;
+  // The cache is asked only now, since an earlier configuration may have written this one's input.
+  void obtain(size_t index, bool is_alone) {
+    process::throw_if_interrupted();
+    if (!cache_) {
+      if (auto outcome = train(index, is_alone, nullptr)) accept(index, std::move(*outcome));
+      return;
+    }
+    ProfileCache::Lookup found = cache_->look_up(configurations_[index]);
+    if (found.outcome && may_reuse_) {
+      cache_->mark_used(*found.outcome);
+      accept(index, std::move(*found.outcome));
+      const std::lock_guard lock(mutex_);
+      for (const auto& [path, stamp] : found.left) left_by_skipped_[path] = stamp;
+      ++reused_;
+      return;
+    }
+
+    Accesses accesses = {{process::Access::Kind::hindered, found.hindrance}};
+    std::optional<RunOutcome> outcome;
+    if (found.hindrance.empty()) outcome = train_watched(index, is_alone, accesses);
+    if (const auto* hindrance = hindrance_in(accesses)) {
+      accesses = {*hindrance};
+      if (!lacks_skipped_work(accesses)) outcome = train(index, is_alone, nullptr);
+    }
+    if (!outcome || needs_every_run_) return;
+    const Footprint footprint = cache_->keep(*outcome, accesses);
+    accept(index, std::move(*outcome));
+    const std::lock_guard lock(mutex_);
+    for (const auto& [path, stamp] : footprint.left) left_by_skipped_.erase(path);
+  }
+
+  // Gives nothing, whether the run failed or not, if it was not the run that it should have been.
+  std::optional<RunOutcome> train_watched(size_t index, bool is_alone, Accesses& accesses) {
+    const process::AccessLog log;
+    const auto is_void = [&] {
+      accesses = log.read();
+      return hindrance_in(accesses) != nullptr || lacks_skipped_work(accesses);
+    };
+    try {
+      auto outcome = train(index, is_alone, &log);
+      if (!is_void()) return outcome;
+    } catch (const Failure&) {
+      if (!is_void()) throw;
+    }
+    return std::nullopt;
+  }
+
+  // A configuration may read what an earlier one writes, which was skipped and so has not.
+  bool lacks_skipped_work(const Accesses& accesses) {
+    const std::lock_guard lock(mutex_);
+    if (missed_any(accesses, left_by_skipped_)) needs_every_run_ = true;
+    return needs_every_run_;
+  }
+
+  void accept(size_t index, RunOutcome outcome) {
+    const std::lock_guard lock(mutex_);
+    if (outcome.escalation && !escalating_.exchange(true)) escalation_ = outcome.escalation;
+    outcomes_[index] = std::move(outcome);
+    ++done_;
+    progress_.advance(static_cast<double>(done_) / static_cast<double>(outcomes_.size()),
+                      fmt::format("{}/{}", done_, outcomes_.size()));
+  }
+
+  // Nothing if its counts cannot be told from another's.
+  std::optional<RunOutcome> train(size_t index, bool is_alone, const process::AccessLog* log) {
+    const Configuration& configuration = configurations_[index];
     executor::Subject subject = request_.instrumented;
     subject.slot = request_.folder / fmt::format("{:05}", index);
-    const fs::path counts_folder = subject.slot / "counts";
-    make_empty_directory(counts_folder);
+    make_empty_directory(subject.slot);
+    // A name that no process of an earlier run can know.
+    const fs::path counts_folder =
+        subject.slot / fmt::format("counts.{:08x}", std::random_device()());
+    fs::create_directory(counts_folder);
     subject.env = toolchain::counts_to(counts_folder);
     executor::RunOptions options{.phase = Phase::train};
     const fs::path& fallback = request_.fallback_counts;
     if (is_alone) options.before_work = [&] { make_empty_directory(fallback); };
     options.after_work = [&] {
+      // Before a teardown can make room, and hide that counts were lost.
+      if (is_disk_full(counts_folder)) throw disk_full();
       if (is_alone) {
         fs::rename(fallback, counts_folder / "cleared-environment");
       } else if (!fs::is_empty(fallback)) {
@@ -86,26 +201,22 @@ class Trainer {
       }
     };
     const executor::Execution execution =
-        runner.run(result.configuration, {&subject}, options).front();
-    if (counts_are_mixed_) return;
+        executor::Runner(project_, log).run(configuration, {&subject}, options).front();
+    if (counts_are_mixed_) return std::nullopt;
 
     const RawCounts counts = survey_counts(counts_folder, request_.fallback_counts);
-    if (!request_.lenient && must_escalate(counts, name)) return;
-    if (!request_.lenient || !counts.files.empty()) {
-      keep_profile(counts, execution.invocation, subject.slot, result);
-    }
-    for (const char* bulk : {"counts", "scratch", "stdout"}) fs::remove_all(subject.slot / bulk);
-
-    const std::lock_guard lock(mutex_);
-    if (!counts.foreign_files.empty()) with_foreign_files_.push_back(name);
-    if (execution.result.left_strays) with_strays_.push_back(name);
-    const size_t total = training_.profiles.size();
-    ++done_;
-    progress_.advance(static_cast<double>(done_) / static_cast<double>(total),
-                      fmt::format("{}/{}", done_, total));
+    RunOutcome outcome{.profile = {configuration, configuration.workload->weight},
+                       .had_foreign_files = !counts.foreign_files.empty(),
+                       .left_strays = execution.result.left_strays};
+    if (!request_.lenient) outcome.escalation = escalation_for(counts, configuration.name);
+    if (!outcome.escalation && (!request_.lenient || !counts.files.empty()))
+      keep_profile(counts, execution.invocation, subject.slot, outcome.profile);
+    for (const fs::path& bulk : {counts_folder, subject.slot / "scratch", subject.slot / "stdout"})
+      fs::remove_all(bulk);
+    return outcome;
   }
 
-  bool must_escalate(const RawCounts& counts, const std::string& name) {
+  std::optional<Escalation> escalation_for(const RawCounts& counts, const std::string& name) const {
     std::optional<Escalation> escalation;
     if (counts.used_threads && request_.counting == Counting::plain) {
       escalation = {Counting::atomic, name + " uses threads"};
@@ -114,16 +225,13 @@ class Trainer {
       escalation = {Counting::continuous,
                     "a process of " + name + " ended without writing its counts"};
     }
-    if (!escalation) return false;
-    if (!toolchain_.supports(escalation->counting)) {
+    if (escalation && !toolchain_.supports(escalation->counting)) {
       throw Failure("counts-lost",
                     escalation->reason + ", and " + toolchain_.compilers().id.text() +
                         " has no way to keep them",
                     "Let every process exit, or stop it with SIGTERM; or train with Clang.");
     }
-    const std::lock_guard lock(mutex_);
-    if (!escalating_.exchange(true)) training_.escalation = escalation;
-    return true;
+    return escalation;
   }
 
   void keep_profile(const RawCounts& counts, const process::Invocation& invocation,
@@ -166,14 +274,19 @@ class Trainer {
 
   const Project& project_;
   const toolchain::Toolchain& toolchain_;
+  const std::vector<Configuration>& configurations_;
   const TrainingRequest& request_;
   Progress& progress_;
-  Training training_;
+  std::optional<ProfileCache> cache_;
+  bool may_reuse_ = true;
 
   std::mutex mutex_;
+  std::vector<std::optional<RunOutcome>> outcomes_;
+  std::optional<Escalation> escalation_;
+  std::map<std::string, std::string> left_by_skipped_;
   size_t done_ = 0;
-  std::vector<std::string> with_foreign_files_;
-  std::vector<std::string> with_strays_;
+  size_t reused_ = 0;
+  std::atomic<bool> needs_every_run_ = false;
   std::atomic<bool> escalating_ = false;
   std::atomic<bool> counts_are_mixed_ = false;
 };

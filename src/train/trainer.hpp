@@ -26,14 +26,14 @@ struct TrainingRequest {
   Counting counting = Counting::plain;
   fs::path folder;
   fs::path fallback_counts;
-  fs::path cache;  // see support/cache.hpp
+  fs::path cache;  // see profile_cache.hpp; empty for none
   int jobs = 1;
   bool lenient = false;  // takes what counts there are
 };
 
 // The build's counters cannot count this program rightly.
 struct Escalation {
-  Counting counting;
+  Counting counting = Counting::plain;
   std::string reason;
 };
 
@@ -43,8 +43,16 @@ struct Training {
   std::optional<Escalation> escalation;  // if set, the rest is void
 };
 
+// Runs only the configurations whose profiles the cache lacks.
 Training run_training(const Project& project, const toolchain::Toolchain& toolchain,
                       const std::vector<Configuration>& configurations,
                       const TrainingRequest& request, Progress& progress);
+
+// For each configuration, why `run_training` would run it, such as "data/a.txt changed"; empty if
+// it would not. Runs and writes nothing.
+std::vector<std::string> why_train_again(const Project& project,
+                                         const toolchain::Toolchain& toolchain,
+                                         const std::vector<Configuration>& configurations,
+                                         const TrainingRequest& request);
 
 }  // namespace pgokit::train

@@ -1,0 +1,59 @@
+#include "process/access_log.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <set>
+#include <sstream>
+#include <system_error>
+
+#include "support/digest.hpp"
+
+namespace pgokit::process {
+
+std::string stamp_of(const fs::path& path) {
+  struct stat status = {};
+  if (::stat(path.c_str(), &status) != 0) return {};
+  if (S_ISDIR(status.st_mode)) return "folder";
+  if (S_ISCHR(status.st_mode)) return "device";
+  if (!S_ISREG(status.st_mode)) return std::string(channel_stamp);
+  return fmt::format("file {} {} {} {}.{} {}.{}", status.st_dev, status.st_ino, status.st_size,
+                     status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
+                     status.st_ctim.tv_nsec);
+}
+
+std::string listing_of(const fs::path& folder) {
+  std::set<std::string> names;
+  std::error_code unreadable;
+  for (fs::directory_iterator entry(folder, unreadable); entry != fs::directory_iterator();
+       entry.increment(unreadable)) {
+    names.insert(entry->path().filename());
+  }
+  Digest digest;
+  for (const std::string& name : names) digest.add("name", name);
+  return digest.hex();
+}
+
+void write_access(const Descriptor& log, const Access& access) {
+  write_all(log, static_cast<char>(access.kind) + access.name + '\0' + access.state + '\0',
+            "the log of accesses");
+}
+
+AccessLog::AccessLog() : file_(::memfd_create("accesses", MFD_CLOEXEC)) {
+  if (!file_ || ::fcntl(file_.get(), F_SETFL, O_APPEND) != 0)
+    throw std::system_error(errno, std::generic_category(), "memfd_create");
+}
+
+std::vector<Access> AccessLog::read() const {
+  std::istringstream bytes(read_file(fmt::format("/proc/self/fd/{}", file_.get())));
+  std::vector<Access> accesses;
+  for (char kind = 0; bytes.get(kind);) {
+    Access& access = accesses.emplace_back(Access{static_cast<Access::Kind>(kind)});
+    std::getline(std::getline(bytes, access.name, '\0'), access.state, '\0');
+  }
+  return accesses;
+}
+
+}  // namespace pgokit::process

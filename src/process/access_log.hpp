@@ -1,0 +1,52 @@
+// What watched processes touched outside themselves, in order. Watchers (see watcher.hpp) write it,
+// and pgo reads it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace pgokit::process {
+
+struct Access {
+  enum class Kind : char {
+    look,     // asked whether a path is there, or what it is
+    read,     // or executed
+    list,     // `state` is the folder's listing
+    write,    // and kept what was there
+    replace,  // created, emptied or removed
+    serve,    // `name` is a socket's address
+    connect,
+    unseen,    // `name` says why the log is not the whole story
+    hindered,  // `name` says what a watched process cannot do
+  };
+
+  Kind kind = Kind::look;
+  std::string name;   // an absolute path, unless said otherwise
+  std::string state;  // the path's stamp just before
+};
+
+// Says what a path leads to, and for a file changes whenever that does. Empty if there is nothing.
+std::string stamp_of(const fs::path& path);
+inline bool is_file_stamp(const std::string& stamp) { return stamp.starts_with("file "); }
+constexpr std::string_view channel_stamp = "channel";  // a pipe, socket or disk
+
+// A digest of the names in a folder.
+std::string listing_of(const fs::path& folder);
+
+void write_access(const Descriptor& log, const Access& access);
+
+// In memory, so that a full disk cannot shorten it.
+class AccessLog {
+ public:
+  AccessLog();
+
+  const Descriptor& descriptor() const { return file_; }
+  std::vector<Access> read() const;
+
+ private:
+  Descriptor file_;
+};
+
+}  // namespace pgokit::process

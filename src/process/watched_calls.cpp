@@ -1,0 +1,108 @@
+#include "process/watched_calls.hpp"
+
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+#include <cstddef>
+
+namespace pgokit::process {
+namespace {
+
+#if defined(__x86_64__)
+constexpr unsigned native_calls = AUDIT_ARCH_X86_64;
+#elif defined(__aarch64__)
+constexpr unsigned native_calls = AUDIT_ARCH_AARCH64;
+#else
+constexpr unsigned native_calls = 0;
+#endif
+
+WatchedCall noted(int number, Access::Kind kind, const char* meaning) {
+  return {.number = number, .form = WatchedCall::Form::other, .kind = kind, .meaning = meaning};
+}
+
+}  // namespace
+
+const std::vector<WatchedCall>& watched_calls() {
+  using enum WatchedCall::Form;
+  using enum Access::Kind;
+  static const std::vector<WatchedCall> calls = {
+      {SYS_openat, open, read, 1, true},
+      {SYS_openat2, open_how, read, 1, true},
+      {SYS_execve, execute, read},
+      {SYS_execveat, execute, read, 1, true},
+      {SYS_newfstatat, path, look, 1, true},
+      {SYS_statx, path, look, 1, true},
+      {SYS_faccessat, path, look, 1, true},
+      {SYS_faccessat2, path, look, 1, true},
+      {SYS_readlinkat, path, look, 1, true},
+      {SYS_chdir},
+      {SYS_getdents64, descriptor, list},
+      {SYS_truncate, path, write},
+      {SYS_mkdirat, path, replace, 1, true},
+      {SYS_mknodat, path, replace, 1, true},
+      {SYS_unlinkat, path, replace, 1, true},
+      {SYS_symlinkat, path, replace, 2, true},
+      {SYS_linkat, path, read, 1, true},
+      {SYS_linkat, path, replace, 3, true},
+      {SYS_renameat2, path, read, 1, true},
+      {SYS_renameat2, path, replace, 3, true},
+#ifdef SYS_renameat
+      {SYS_renameat, path, read, 1, true},
+      {SYS_renameat, path, replace, 3, true},
+#endif
+#ifdef SYS_open
+      {SYS_open, open, read},
+      {SYS_creat, path, replace},
+      {SYS_stat},
+      {SYS_lstat},
+      {SYS_access},
+      {SYS_readlink},
+      {SYS_getdents, descriptor, list},
+      {SYS_mkdir, path, replace},
+      {SYS_mknod, path, replace},
+      {SYS_rmdir, path, replace},
+      {SYS_unlink, path, replace},
+      {SYS_symlink, path, replace, 1},
+      {SYS_link, path, read},
+      {SYS_link, path, replace, 1},
+      {SYS_rename, path, read},
+      {SYS_rename, path, replace, 1},
+#endif
+      {SYS_socket, socket},
+      {SYS_bind, address, serve, 1},
+      {SYS_connect, address, connect, 1},
+      noted(SYS_io_uring_setup, unseen, "it uses io_uring"),
+      noted(SYS_open_by_handle_at, unseen, "it opens files by handle"),
+      noted(SYS_shmget, unseen, "it uses System V shared memory"),
+      noted(SYS_msgget, unseen, "it uses a message queue"),
+      noted(SYS_mq_open, unseen, "it uses a message queue"),
+      noted(SYS_chroot, unseen, "it changes its view of the files"),
+      noted(SYS_pivot_root, unseen, "it changes its view of the files"),
+      noted(SYS_mount, unseen, "it changes its view of the files"),
+      noted(SYS_move_mount, unseen, "it changes its view of the files"),
+      noted(SYS_setns, unseen, "it changes its view of the files"),
+      noted(SYS_ptrace, hindered, "it traces processes")};
+  return calls;
+}
+
+bool stop_at_watched_calls() {
+  std::vector<sock_filter> steps = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, arch)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, native_calls, 1, 0),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE | foreign_call),
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
+  for (const WatchedCall& call : watched_calls()) {
+    steps.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<unsigned>(call.number), 0, 1));
+    steps.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE));
+  }
+  steps.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
+  const sock_fprog filter{static_cast<unsigned short>(steps.size()), steps.data()};
+  return native_calls != 0 && ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+         ::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &filter) ==
+             0;
+}
+
+}  // namespace pgokit::process

@@ -1,0 +1,51 @@
+// What a watched run depended on, and whether all of that is still as it was.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "process/access_log.hpp"
+
+namespace pgokit::train {
+
+struct Input {
+  enum class Aspect { contents, listing, presence };
+
+  std::string path;
+  Aspect aspect = Aspect::contents;
+  std::string state;
+  std::string stamp;  // while a file keeps this one, it need not be read again
+};
+
+struct Footprint {
+  std::vector<Input> inputs;
+  std::map<std::string, std::string> left;  // the stamps of the paths that it changed
+  std::string unknown;                      // why it may have other inputs, if it may
+};
+
+// Reads each version of a file once. Safe to call from any thread.
+class FileStates {
+ public:
+  Input input_at(const fs::path& path);
+  bool still_holds(const Input& input);
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, std::string> digests_;  // by stamp
+};
+
+// To be called as the run ends. What is below `own_folders` is neither input nor output.
+Footprint footprint_of(const std::vector<process::Access>& accesses,
+                       const std::vector<fs::path>& own_folders, FileStates& files);
+
+// What went differently because the run was watched, or null.
+const process::Access* hindrance_in(const std::vector<process::Access>& accesses);
+
+// Whether the run may have met a file that `left` names, in another state than it was left in.
+bool missed_any(const std::vector<process::Access>& accesses,
+                const std::map<std::string, std::string>& left);
+
+}  // namespace pgokit::train

@@ -1,0 +1,247 @@
+#include "train/profile_cache.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <chrono>
+#include <fstream>
+
+#include "model/json.hpp"
+#include "support/collections.hpp"
+#include "support/digest.hpp"
+#include "support/text.hpp"
+#include "train/identity.hpp"
+
+namespace pgokit::train {
+
+PGOKIT_JSON(Input, path, aspect, state, stamp)
+PGOKIT_JSON(Footprint, inputs, left, unknown)
+PGOKIT_JSON(Escalation, counting, reason)
+
+namespace {
+
+constexpr const char* run_kind = "training-1";  // the number is that of Entry's format
+constexpr const char* profile_kind = "counts";
+constexpr const char* mark_kind = "unfinished-training";
+constexpr std::chrono::days longest_pause{7};
+
+struct Entry {
+  std::map<std::string, std::string> circumstances;
+  Footprint footprint;
+  bool can_be_watched = true;
+  std::string training;  // these two are set if the footprint is not whole
+  std::string named_inputs;
+
+  std::string profile;  // its digest and extension
+  uint64_t count = 0;
+  std::vector<FunctionShare> hot_functions;
+  std::optional<Escalation> escalation;
+  bool had_foreign_files = false;
+  bool left_strays = false;
+};
+PGOKIT_JSON(Entry, circumstances, footprint, can_be_watched, training, named_inputs, profile, count,
+            hot_functions, escalation, had_foreign_files, left_strays)
+
+// MessagePack, because paths need not be UTF-8.
+std::optional<Entry> read_entry(const fs::path& file) {
+  if (!fs::exists(file)) return std::nullopt;
+  try {
+    return Json::from_msgpack(read_file(file)).get<Entry>();
+  } catch (const Json::exception&) {
+    return std::nullopt;  // a power cut can leave it empty
+  }
+}
+
+std::string name_for(const fs::path& profile) {
+  return digest_of_path(profile) + profile.extension().string();
+}
+
+// These say only which shell, terminal or login the command was typed in.
+bool is_of_the_shell(std::string_view name) {
+  constexpr std::array names = {"_",          "OLDPWD",         "PWD",           "SHLVL",
+                                "SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY",       "SSH_AUTH_SOCK",
+                                "TMUX",       "TMUX_PANE",      "STY",           "WINDOW",
+                                "WINDOWID",   "GPG_TTY",        "XDG_SESSION_ID"};
+  return has(names, name);
+}
+
+// Programs choose their code by the processor's features, and their threads by its cores.
+std::string processor() {
+  std::ifstream description("/proc/cpuinfo");
+  std::string line;
+  while (std::getline(description, line) && !line.starts_with("flags") &&
+         !line.starts_with("Features")) {
+  }
+  cpu_set_t cores;
+  CPU_ZERO(&cores);
+  ::sched_getaffinity(0, sizeof cores, &cores);
+  return fmt::format("{} {}", line, CPU_COUNT(&cores));
+}
+
+std::string digest_of(std::string_view text) { return Digest().add("text", text).hex(); }
+
+// The first name that only one of them has, or that they give different values.
+std::string first_difference(const std::map<std::string, std::string>& one,
+                             const std::map<std::string, std::string>& other) {
+  const auto [left, right] = std::ranges::mismatch(one, other);
+  if (left == one.end()) return right == other.end() ? "" : right->first;
+  return right == other.end() ? left->first : std::min(left->first, right->first);
+}
+
+}  // namespace
+
+ProfileCache::ProfileCache(const Project& project, const toolchain::Toolchain& toolchain,
+                           const TrainingRequest& request)
+    : project_(project), request_(request), cache_(request.cache) {
+  const executor::Subject& subject = request.instrumented;
+  Digest build;
+  build.add("compiler", toolchain.compilers().id.text())
+      .add("counters", Json(request.counting).dump())
+      .add("lenient", request.lenient ? "yes" : "no")
+      .add("place", shell_line({subject.build, subject.program}))
+      .add("program", files_.input_at(subject.program).state);
+  for (const fs::path& library : subject.libraries)
+    build.add(library.native(), files_.input_at(library).state);
+  build_ = build.hex();
+
+  circumstances_ = {{"the processor", digest_of(processor())},
+                    {"the user", std::to_string(::geteuid())},
+                    {"protect_untrained", project.train.protect_untrained ? "yes" : "no"}};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view setting = *entry;
+    const std::string_view name = setting.substr(0, setting.find('='));
+    if (!is_of_the_shell(name)) circumstances_[fmt::format("${}", name)] = digest_of(setting);
+  }
+
+  const fs::path mark = unfinished_mark();
+  if (fs::exists(mark) &&
+      fs::file_time_type::clock::now() - fs::last_write_time(mark) < longest_pause)
+    training_ = read_file(mark);
+}
+
+fs::path ProfileCache::unfinished_mark() const {
+  return request_.cache / mark_kind / digest_of(build_ + request_.folder.native());
+}
+
+void ProfileCache::begin() {
+  if (training_.empty()) training_ = cache_.draft().filename();
+  cache_.keep_bytes(training_, mark_kind, unfinished_mark().filename());
+}
+
+void ProfileCache::end() const { fs::remove(unfinished_mark()); }
+
+std::string ProfileCache::key_of(const Configuration& configuration) const {
+  // Training and held-out inputs share a name.
+  Digest key;
+  key.add("build", build_).add("name", configuration.name);
+  for (const auto& [name, value] : configuration.inputs) key.add(name, value);
+  return key.hex();
+}
+
+std::string ProfileCache::work_of(const Configuration& configuration) const {
+  const Workload& workload = *configuration.workload;
+  const Server server = workload.server.value_or(Server());
+  std::string bytes;
+  Json::to_msgpack(
+      {workload.command, workload.directory, workload.stdin_file, workload.env, workload.setup,
+       workload.teardown, workload.check, workload.outputs, workload.exit_status, server.command,
+       server.ready_command, server.ready_text, configuration.cell, configuration.harness,
+       configuration.harness_case, project_.source, request_.instrumented.command},
+      bytes);
+  return digest_of(bytes);
+}
+
+// All that can be told of a run that was not watched.
+std::string ProfileCache::named_inputs(const Configuration& configuration) const {
+  return WorkIdentifier(project_).identify(configuration).work;
+}
+
+std::string ProfileCache::shown(const std::string& text) const {
+  return replace_all(text, project_.root.native() + "/", "");
+}
+
+ProfileCache::Lookup ProfileCache::look_up(const Configuration& configuration) {
+  const auto entry = read_entry(request_.cache / run_kind / key_of(configuration));
+  if (!entry) return {.why_not = "it has not been trained with this build"};
+  auto circumstances = circumstances_;
+  circumstances["its workload"] = work_of(configuration);
+  if (const auto name = first_difference(entry->circumstances, circumstances); !name.empty())
+    return {.why_not = name + " changed"};
+
+  const auto miss = [&](const std::string& reason) {
+    return Lookup{.why_not = shown(reason),
+                  .hindrance = entry->can_be_watched ? "" : entry->footprint.unknown};
+  };
+  const Footprint& footprint = entry->footprint;
+  if (!footprint.unknown.empty() && entry->training != training_)
+    return miss("its inputs cannot be known: " + footprint.unknown);
+  for (const Input& input : footprint.inputs) {
+    if (files_.still_holds(input)) continue;
+    if (input.aspect == Input::Aspect::listing)
+      return miss("the names in " + input.path + " changed");
+    if (input.state.empty()) return miss(input.path + " appeared");
+    return miss(input.path + (process::stamp_of(input.path).empty() ? " is gone" : " changed"));
+  }
+  if (!entry->named_inputs.empty() && entry->named_inputs != named_inputs(configuration))
+    return miss("a file that it names changed");
+
+  RunOutcome outcome{
+      {configuration, configuration.workload->weight, {}, entry->count, entry->hot_functions},
+      entry->escalation,
+      entry->had_foreign_files,
+      entry->left_strays};
+  if (!entry->profile.empty()) {
+    outcome.profile.file = request_.cache / profile_kind / entry->profile;
+    if (name_for(outcome.profile.file) != entry->profile)
+      return miss("its profile is no longer in the cache");
+    outcome.profile.sketch = profile::Sketch(toolchain::read_profile(outcome.profile.file));
+  }
+  return {.outcome = std::move(outcome), .left = footprint.left};
+}
+
+void ProfileCache::mark_used(const RunOutcome& outcome) const {
+  cache_.find(run_kind, key_of(outcome.profile.configuration));
+  if (!outcome.profile.file.empty()) cache_.find(profile_kind, outcome.profile.file.filename());
+}
+
+Footprint ProfileCache::keep(RunOutcome& outcome, const std::vector<process::Access>& accesses) {
+  ConfigurationProfile& profile = outcome.profile;
+  std::vector<fs::path> own_folders = {request_.folder, request_.fallback_counts};
+  append(own_folders, map_to_vector(own_folders, [](const fs::path& folder) {
+           return fs::weakly_canonical(folder);
+         }));
+  Entry entry{.circumstances = circumstances_,
+              .footprint = footprint_of(accesses, own_folders, files_),
+              .can_be_watched = hindrance_in(accesses) == nullptr,
+              .count = profile.count,
+              .hot_functions = profile.hot_functions,
+              .escalation = outcome.escalation,
+              .had_foreign_files = outcome.had_foreign_files,
+              .left_strays = outcome.left_strays};
+  entry.circumstances["its workload"] = work_of(profile.configuration);
+  if (!entry.footprint.unknown.empty()) entry.training = training_;
+  if (entry.footprint.inputs.empty()) entry.named_inputs = named_inputs(profile.configuration);
+  if (!profile.file.empty()) {
+    entry.profile = name_for(profile.file);
+    // An equal one may be in use.
+    const auto kept = cache_.find(profile_kind, entry.profile);
+    profile.file = kept && name_for(*kept) == entry.profile
+                       ? *kept
+                       : cache_.keep(profile.file, profile_kind, entry.profile);
+  }
+  std::string bytes;
+  Json::to_msgpack(entry, bytes);
+  cache_.keep_bytes(bytes, run_kind, key_of(profile.configuration));
+  return std::move(entry.footprint);
+}
+
+std::vector<std::string> why_train_again(const Project& project,
+                                         const toolchain::Toolchain& toolchain,
+                                         const std::vector<Configuration>& configurations,
+                                         const TrainingRequest& request) {
+  ProfileCache cache(project, toolchain, request);
+  return map_to_vector(configurations,
+                       [&](const Configuration& each) { return cache.look_up(each).why_not; });
+}
+
+}  // namespace pgokit::train
