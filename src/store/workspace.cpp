@@ -24,19 +24,13 @@ uintmax_t Workspace::clean(bool also_history, Progress& progress) const {
   if (!fs::exists(folder_)) return 0;
   const Descriptor held = lock(progress);
   // Stamps go before the builds that they vouch for.
-  std::vector<fs::path> ours = {folder_ / "wrappers",
-                                folder_ / "build",
-                                folder_ / "logs",
-                                training(),
-                                forge(),
-                                coverage(),
-                                crossval(),
-                                fallback_counts(),
-                                bench(),
-                                cache(),
-                                origins(),
-                                explain(),
-                                farm()};
+  std::vector<fs::path> ours = {sites(),           folder_ / "wrappers",
+                                folder_ / "build", folder_ / "logs",
+                                training(),        forge(),
+                                coverage(),        crossval(),
+                                fallback_counts(), bench(),
+                                cache(),           origins(),
+                                explain(),         farm()};
   if (also_history) ours.push_back(database());
   uintmax_t bytes = 0;
   for (const fs::path& path : ours) {

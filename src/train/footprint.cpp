@@ -102,6 +102,14 @@ bool FileStates::still_holds(const Input& input) {
   return (!stamp.empty() && stamp == input.stamp) || input_at(input.path).state == input.state;
 }
 
+std::string FileStates::contents_of(const executor::Subject& subject) {
+  Digest digest;
+  digest.add("program", input_at(subject.program).state);
+  for (const fs::path& library : subject.libraries)
+    digest.add(library.filename().native(), input_at(library).state);
+  return digest.hex();
+}
+
 Footprint footprint_of(const std::vector<process::Access>& accesses,
                        const std::vector<fs::path>& own_folders, FileStates& files) {
   Footprint footprint{.unknown = why_unknown(accesses)};

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "executor/subject.hpp"
 #include "process/access_log.hpp"
 
 namespace pgokit::train {
@@ -31,6 +32,9 @@ class FileStates {
  public:
   Input input_at(const fs::path& path);
   bool still_holds(const Input& input);
+
+  // A digest of its program and its shared libraries.
+  std::string contents_of(const executor::Subject& subject);
 
  private:
   std::mutex mutex_;

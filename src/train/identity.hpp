@@ -18,6 +18,9 @@ class WorkIdentifier {
   // The contents of the files that its `train` or `eval` keys lead to.
   std::vector<std::string> own_inputs(const Configuration& configuration);
 
+  // Each path looked at so far, with its digest if it is an input.
+  const std::map<std::string, std::string>& files() const { return contents_; }
+
  private:
   // `word` with each file that it names replaced by a digest, which is also added to `inputs`.
   std::string by_content(std::string word, const fs::path& directory, const Values& values,

@@ -99,9 +99,7 @@ ProfileCache::ProfileCache(const Project& project, const toolchain::Toolchain& t
       .add("counters", Json(request.counting).dump())
       .add("lenient", request.lenient ? "yes" : "no")
       .add("place", shell_line({subject.build, subject.program}))
-      .add("program", files_.input_at(subject.program).state);
-  for (const fs::path& library : subject.libraries)
-    build.add(library.native(), files_.input_at(library).state);
+      .add("contents", files_.contents_of(subject));
   build_ = build.hex();
 
   circumstances_ = {{"the processor", digest_of(processor())},

@@ -10,6 +10,7 @@
 #include "process/run.hpp"
 #include "profile/shares.hpp"
 #include "support/collections.hpp"
+#include "support/job_slots.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "toolchain/runtime_objects.hpp"
@@ -55,7 +56,7 @@ class Trainer {
       throw;
     }
     if (cache_) cache_->end();
-    fs::remove_all(request_.fallback_counts);
+    if (request_.owns_fallback) fs::remove_all(request_.fallback_counts);
     if (escalation_) return {.escalation = escalation_};
     if (reused_ > 0) {
       progress_.note(fmt::format("Kept the counts of {} of {}", reused_,
@@ -107,7 +108,7 @@ class Trainer {
 
   void run_batch(const std::vector<size_t>& indices, size_t workers) {
     workers = std::min(workers, indices.size());
-    make_empty_directory(request_.fallback_counts);
+    if (request_.owns_fallback) make_empty_directory(request_.fallback_counts);
     for_each_in_parallel(indices.size(), workers, [&](size_t item, size_t) {
       if (!escalating_ && !counts_are_mixed_ && !needs_every_run_ && !outcomes_[indices[item]])
         obtain(indices[item], workers == 1);
@@ -179,6 +180,9 @@ class Trainer {
 
   // Nothing if its counts cannot be told from another's.
   std::optional<RunOutcome> train(size_t index, bool is_alone, const process::AccessLog* log) {
+    const Descriptor job = request_.job_slots.empty()
+                               ? Descriptor()
+                               : JobSlots(request_.job_slots, request_.jobs).take();
     const Configuration& configuration = configurations_[index];
     executor::Subject subject = request_.instrumented;
     subject.slot = request_.folder / fmt::format("{:05}", index);
@@ -190,10 +194,12 @@ class Trainer {
     subject.env = toolchain::counts_to(counts_folder);
     executor::RunOptions options{.phase = Phase::train};
     const fs::path& fallback = request_.fallback_counts;
-    if (is_alone) options.before_work = [&] { make_empty_directory(fallback); };
+    if (is_alone && request_.owns_fallback)
+      options.before_work = [&] { make_empty_directory(fallback); };
     options.after_work = [&] {
       // Before a teardown can make room, and hide that counts were lost.
       if (is_disk_full(counts_folder)) throw disk_full();
+      if (!request_.owns_fallback) return;
       if (is_alone) {
         fs::rename(fallback, counts_folder / "cleared-environment");
       } else if (!fs::is_empty(fallback)) {

@@ -28,7 +28,9 @@ struct TrainingRequest {
   fs::path fallback_counts;
   fs::path cache;  // see profile_cache.hpp; empty for none
   int jobs = 1;
-  bool lenient = false;  // takes what counts there are
+  bool lenient = false;       // takes what counts there are
+  fs::path job_slots;         // see support/job_slots.hpp; empty for none
+  bool owns_fallback = true;  // if not, that folder is left for the caller to check
 };
 
 // The build's counters cannot count this program rightly.
