@@ -5,6 +5,7 @@
 #include "builder/command.hpp"
 #include "builder/meson.hpp"
 #include "process/run.hpp"
+#include "support/text.hpp"
 
 namespace pgokit::builder {
 
@@ -12,12 +13,27 @@ void Builder::run(const std::string& what, const Command& command,
                   const fs::path& directory) const {
   process::require(
       {.command = command, .directory = directory, .env = site_.env, .output = site_.log},
-      "build-failed", what + " the variant " + site_.folder.filename().string());
+      "build-failed", what + " the variant " + site_.variant);
 }
 
 void Builder::remove_dead_ninja_outputs() const {
   if (!fs::exists(site_.folder / "build.ninja")) return;
   process::run({.command = {"ninja", "-t", "cleandead"}, .directory = site_.folder});
+}
+
+// Ninja lists them, indented, between the lines "input: RULE" and "outputs:".
+std::vector<fs::path> Builder::build_files() const {
+  if (!configures_apart() || !fs::exists(site_.folder / "build.ninja")) return {};
+  const std::string answer =
+      process::ask({"ninja", "-t", "query", "build.ninja"}, site_.folder).value_or("");
+  std::vector<fs::path> files;
+  for (std::string_view line :
+       split(std::string_view(answer).substr(0, answer.find("\n  outputs:")), "\n")) {
+    if (!line.starts_with("    ")) continue;
+    line.remove_prefix(line.find_first_not_of(" |"));
+    files.push_back((site_.folder / line).lexically_normal());
+  }
+  return files;
 }
 
 std::unique_ptr<Builder> make_builder(BuildSite site) {

@@ -11,6 +11,7 @@ namespace pgokit::builder {
 struct BuildSite {
   Project project;
   BuildSettings settings;  // the project's, with a variant's changes
+  std::string variant;
   fs::path folder;
   Environment env;
   fs::path log;
@@ -25,6 +26,10 @@ class Builder {
 
   // Sets up an empty build folder.
   virtual void configure() const = 0;
+  // Whether that is real work, which is worth copying for other variants.
+  virtual bool configures_apart() const { return false; }
+  // What it read to do so, as far as it can tell.
+  std::vector<fs::path> build_files() const;
   virtual void compile() const = 0;
   virtual fs::path program() const { return site_.folder / site_.settings.program; }
 

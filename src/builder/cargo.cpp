@@ -136,7 +136,7 @@ void CargoBuilder::compile() const {
                     .env = site().env,
                     .output = site().folder / messages_file,
                     .errors = site().log},
-                   "build-failed", "building the variant " + site().folder.filename().string());
+                   "build-failed", "building the variant " + site().variant);
 }
 
 std::vector<Json> cargo_executables(const fs::path& folder) {

@@ -9,6 +9,7 @@ class CMakeBuilder final : public Builder {
   using Builder::Builder;
 
   void configure() const override;
+  bool configures_apart() const override { return true; }
   void compile() const override;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 bool is_build_product(const fs::path& file) {
   const MappedFile mapped(file);
-  return mapped.bytes().starts_with("\177ELF") || mapped.bytes().starts_with("!<arch>") ||
+  return is_elf(mapped.bytes()) || mapped.bytes().starts_with("!<arch>") ||
          mapped.bytes().starts_with("BC\xC0\xDE") || file.extension() == ".lo" ||
          file.extension() == ".la";
 }

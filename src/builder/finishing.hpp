@@ -1,17 +1,19 @@
 // Changes to a build's products after it ends. The build system must not see them, so each original
-// is set aside in `keep`, and put back before the next build.
+// is set aside in the site, and put back before the next build.
 #pragma once
 
 #include <functional>
 
-#include "support/files.hpp"
+#include "builder/site.hpp"
 
 namespace pgokit::builder {
 
 class Finishing {
  public:
-  Finishing(fs::path build, const fs::path& keep)
-      : build_(std::move(build)), originals_(keep / "originals"), draft_(keep / "finished") {}
+  explicit Finishing(const Site& site)
+      : build_(site.link()),
+        originals_(site.folder() / "originals"),
+        draft_(site.folder() / "finished") {}
 
   // `change` reads its first argument and writes its second.
   void replace(const fs::path& file,

@@ -1,6 +1,8 @@
 #include "builder/meson.hpp"
 
 #include "support/collections.hpp"
+#include "support/files.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::builder {
@@ -14,9 +16,30 @@ void MesonBuilder::configure() const {
   run("configuring", command, site().project.root);
 }
 
+std::optional<Command> MesonBuilder::ninja_targets() const {
+  const Json known = Json::parse(read_file(site().folder / "meson-info/intro-targets.json"));
+  Command outputs;
+  for (const std::string& wanted : site().settings.targets) {
+    int matches = 0;
+    for (const Json& target : known) {
+      const std::string name = target.at("name");
+      const std::string type = replace_all(target.at("type").get<std::string>(), " ", "_");
+      if (wanted != name && wanted != join({name, type}, ":")) continue;
+      if (++matches > 1 || type == "run" || type == "alias") return std::nullopt;
+      for (const Json& file : target.at("filename"))
+        outputs.push_back(file.get<fs::path>().lexically_relative(site().folder));
+    }
+    if (matches == 0) return std::nullopt;
+  }
+  return outputs;
+}
+
+// Meson takes longer to start than a build with nothing to do may take in all.
 void MesonBuilder::compile() const {
-  Command command = {"meson", "compile", "--jobs", std::to_string(site().jobs)};
-  append(command, site().settings.targets);
+  const auto outputs = ninja_targets();
+  Command command = outputs ? Command{"ninja"} : Command{"meson", "compile"};
+  append(command, {"-j", std::to_string(site().jobs)});
+  append(command, outputs.value_or(site().settings.targets));
   run("building", command, site().folder);
   remove_dead_ninja_outputs();
 }

@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include "builder/finishing.hpp"
+#include "builder/packed.hpp"
+#include "builder/source_inputs.hpp"
 #include "builder/wrapper_scripts.hpp"
 #include "model/json.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
-#include "support/json.hpp"
 #include "support/text.hpp"
 #include "toolchain/runtime_objects.hpp"
 
@@ -16,11 +17,14 @@ namespace pgokit::builder {
 namespace {
 
 constexpr const char* source_field = "the source";
+constexpr const char* compiler_field = "the compiler";
+constexpr const char* profile_field = "the profile";
+constexpr const char* pgokit_field = "pgokit";
 
-std::string version_of(const fs::path& program) {
-  return fmt::format("{} {}", program.string(),
-                     fs::last_write_time(program).time_since_epoch().count());
-}
+// Files of a site.
+constexpr const char* stamp_file = "stamp.json";
+constexpr const char* build_files_file = "build-files";
+constexpr const char* last_command_file = "last-command";
 
 // Without the profile's folder, so that a build survives the profile's move into the store.
 std::string flags_text(const BuildRequest& request) {
@@ -40,41 +44,58 @@ std::string build_environment() {
   return shell_line(settings);
 }
 
+// `files` have a digest each.
+template <typename Files>
+std::vector<fs::path> changed_files(const Files& files, const fs::path& directory) {
+  std::vector<fs::path> changed;
+  for (const auto& [name, digest] : files) {
+    const fs::path file = directory / name;
+    if (content_digest(file) != digest) changed.push_back(fs::weakly_canonical(file));
+  }
+  return changed;
+}
+
 }  // namespace
 
 VariantBuild::VariantBuild(const Project& project, BuildRequest request)
-    : request_(std::move(request)) {
+    : request_(std::move(request)), site_(request_.folder) {
   const BuildSettings& settings = request_.settings;
   const toolchain::Compilers& compilers = request_.compilers;
-  Environment env = wrapper_environment(request_.wrapper_folder, compilers);
+  const int jobs = request_.plan.jobs;
+
+  Environment env = wrapper_environment(site_.folder(), compilers);
   env["PGOKIT_BUILD"] = "1";               // tells the CMake module to leave the flags to us
   env.merge(toolchain::discard_counts());  // of generators that the build runs
   env.insert(request_.plan.flags.env.begin(), request_.plan.flags.env.end());
-  env["MAKEFLAGS"] = fmt::format("-j{}", request_.jobs);
-  builder_ = make_builder({project, settings, request_.folder, env, request_.log, request_.jobs,
-                           compilers.rust ? compilers.rust->host : ""});
+  env["MAKEFLAGS"] = fmt::format("-j{}", jobs);
+  builder_ = make_builder({project, settings, site_.link().filename(), site_.build(), env,
+                           request_.log, jobs, compilers.rust ? compilers.rust->host : ""});
 
-  const Recipe& recipe = request_.recipe;
-  stamp_ = {{"the compiler", shell_line(compilers.cc) + shell_line(compilers.cxx) +
-                                 compilers.id.text() + version_of(compilers.cc.front())},
+  stamp_ = {{compiler_field, toolchain::fingerprint(compilers)},
             {"the build settings", shell_line({settings.system, settings.subdir}) +
                                        shell_line(settings.args) + shell_line(settings.command) +
                                        builder_->settings_state()},
-            {"the project's place", shell_line({project.source, request_.folder})},
-            {"the flags in the environment", build_environment()},
-            {"the variant's flags", flags_text(request_)},
-            {"the profile", recipe.profile ? digest_of_path(recipe.profile->file) : ""},
-            {"pgokit",
-             version_of(installed_file("pgokit-cc")) + digest_of_path(installed_file("counts.c"))},
-            {source_field, builder_->source_state()}};
+            {"the project's place", shell_line({project.source, site_.folder().parent_path()})},
+            {"the flags in the environment", build_environment()}};
+  configuration_ = Digest().add("stamp", json_text(stamp_)).hex();
+
+  const Recipe& recipe = request_.recipe;
+  stamp_.insert({{"the variant's flags", flags_text(request_)},
+                 {profile_field, recipe.profile ? digest_of_path(recipe.profile->file) : ""},
+                 {pgokit_field, toolchain::version_of(installed_file("pgokit-cc")) +
+                                    digest_of_path(installed_file("counts.c"))},
+                 {source_field, builder_->source_state()}});
   for (auto& [field, value] : stamp_) value = value.empty() ? "" : Digest().add(field, value).hex();
 }
 
 std::optional<std::string> VariantBuild::why_afresh() const {
-  const fs::path file = request_.wrapper_folder / "stamp.json";
-  if (!fs::exists(file) || !fs::exists(request_.folder)) return "it has not been built";
+  const fs::path file = site_.folder() / stamp_file;
+  if (!fs::exists(file) || !fs::exists(site_.link())) return "it has not been built";
   const Json earlier = Json::parse(read_file(file));
-  std::vector<std::string> changed;
+  // A build system that configures again keeps the old values of options, unlike a new folder.
+  std::vector<std::string> changed = map_to_vector(
+      changed_files(read_packed(site_.folder() / build_files_file).get<Values>(), site_.build()),
+      [](const fs::path& path) { return path.string(); });
   for (const auto& [field, value] : stamp_) {
     if (earlier.value(field, "") != value) changed.push_back(field);
   }
@@ -82,26 +103,55 @@ std::optional<std::string> VariantBuild::why_afresh() const {
   return join(changed, " and ") + " changed";
 }
 
-void VariantBuild::start_afresh() const {
-  make_empty_directory(request_.wrapper_folder);
-  make_empty_directory(request_.folder);
-  install_wrappers(request_.wrapper_folder, request_.compilers);
+std::vector<fs::path> VariantBuild::changed_sources() const {
+  std::vector<fs::path> changed;
+  for (const fs::path& file : changed_files(read_inputs(site_.folder()), site_.build())) {
+    if (!has(changed, file)) changed.push_back(file);
+  }
+  return changed;
+}
+
+void VariantBuild::configure() const {
+  install_wrappers(site_.folder(), request_.compilers);
   builder_->configure();
+  Values files;
+  for (const fs::path& file : builder_->build_files()) {
+    if (!is_inside(file, site_.folder())) files.emplace_back(file, content_digest(file));
+  }
+  write_file(site_.folder() / build_files_file, packed(files));
+}
+
+// Configuring can read anything, so its result is shared only within one command.
+void VariantBuild::start_afresh() const {
+  site_.make_empty();
+  if (!builder_->configures_apart()) return configure();
+  const fs::path configured = request_.scratch / configuration_;
+  const Descriptor turn = lock_file(configured.string() + ".lock");
+  if (fs::exists(configured)) return site_.copy_from(configured);
+  configure();
+  site_.copy_to(configured);
 }
 
 void VariantBuild::publish_plan() const {
+  const toolchain::Compilers& compilers = request_.compilers;
+  const Recipe& recipe = request_.recipe;
   WrapperPlan plan = request_.plan;
   plan.only_below = builder_->shipped_folder();
   for (std::string& word : plan.flags.compile) {
     if (!word.ends_with("={build}")) continue;
-    word = replace_all(word, "{build}", request_.folder.string());
-    plan.relative_to = request_.folder;
+    word = replace_all(word, "{build}", site_.build().string());
+    plan.relative_to = site_.build();
   }
-  add_link_flags(request_.compilers,
-                 build_runtime_objects(request_.compilers, request_.recipe, request_.wrapper_folder,
-                                       request_.fallback_counts),
+  add_link_flags(compilers,
+                 build_runtime_objects(compilers, recipe, site_.folder(), request_.fallback_counts),
                  plan.flags);
-  write_plan(request_.wrapper_folder, plan);
+  if (toolchain::does_only_as_told(compilers)) plan.cache = request_.cache;
+  plan.compiler_digest = stamp_.at(compiler_field) + stamp_.at(pgokit_field);
+  if (recipe.profile) plan.profile = recipe.profile->file;
+  plan.profile_digest = stamp_.at(profile_field);
+  plan.shares_front_end = compilers.c_id.family == "clang";
+  plan.is_trial = recipe.is_trial;
+  write_plan(site_.folder(), plan);
 }
 
 void VariantBuild::check_program(const fs::path& program) const {
@@ -119,30 +169,37 @@ void VariantBuild::check_program(const fs::path& program) const {
 
 Built VariantBuild::run() const {
   const bool tracks_changes = stamp_.at(source_field).empty();
-  const fs::path stamp_file = request_.wrapper_folder / "stamp.json";
+  const fs::path stamp = site_.folder() / stamp_file;
+  const fs::path last_command = site_.folder() / last_command_file;
+
+  const Descriptor turn =
+      lock_file(request_.scratch / site_.id());  // it may be built ahead of need
   fs::create_directories(request_.log.parent_path());
-  const Stopwatch clock;
   if (why_afresh()) start_afresh();
-  Finishing(request_.folder, request_.wrapper_folder).undo();
-  publish_plan();
-  // Only such a build system can pick up after a build that was cut short.
-  if (tracks_changes) {
-    write_atomically(stamp_file, json_text(stamp_));
-  } else {
-    fs::remove(stamp_file);
+  Finishing(site_).undo();
+  const std::string command =
+      shell_line({request_.scratch}) + shell_line(request_.settings.targets);
+  if (!fs::exists(last_command) || read_file(last_command) != command) {
+    // Only a build system that tracks changes can pick up after a build that was cut short.
+    const fs::path unfinished = tracks_changes ? stamp : site_.folder() / "unfinished";
+    if (fs::exists(stamp)) {
+      fs::rename(stamp, unfinished);
+    } else {
+      write_atomically(unfinished, json_text(stamp_));
+    }
+    publish_plan();
+    builder_->compile();
+    fs::rename(unfinished, stamp);
+    write_file(last_command, command);
   }
-  builder_->compile();
-  if (!tracks_changes) write_atomically(stamp_file, json_text(stamp_));
 
-  const fs::path time_file = request_.wrapper_folder / "seconds";
-  if (!fs::exists(time_file)) write_file(time_file, fmt::format("{}", clock.elapsed().count()));
-
-  Built built{request_.folder,
-              {},
-              read_records(request_.wrapper_folder, tracks_changes),
-              Seconds(parse_number(read_file(time_file)).value_or(0))};
+  Built built{request_.folder, {}, read_records(site_.folder(), tracks_changes)};
+  for (CallRecord& call : built.records.calls) {
+    call.output = site_.as_linked(call.output.string());
+    for (std::string& word : call.arguments) word = site_.as_linked(word);
+  }
   if (!request_.settings.program.empty()) {
-    built.program = builder_->program().lexically_normal();
+    built.program = site_.as_linked(builder_->program().lexically_normal().string());
     check_program(built.program);
   }
   if (built.records.compiles == 0 &&

@@ -1,11 +1,10 @@
-// One variant's build folder. Since the build system does not see our flags, it cannot know when
-// they change; so a stamp records all that the folder was made from, and any difference empties it.
+// One variant's build. Since the build system does not see our flags, it cannot know when they
+// change; so a stamp records all that the site was made from, and any difference empties it. That
+// costs little: a command configures once for all its variants, and compiles are cached.
 #pragma once
 
-#include <map>
-#include <optional>
-
 #include "builder/builder.hpp"
+#include "builder/site.hpp"
 #include "builder/wrapper_plan.hpp"
 #include "toolchain/compilers.hpp"
 
@@ -15,19 +14,18 @@ struct BuildRequest {
   BuildSettings settings;
   toolchain::Compilers compilers;
   Recipe recipe;
-  WrapperPlan plan;
+  WrapperPlan plan;  // its flags, and how it shares the cores
   fs::path folder;
-  fs::path wrapper_folder;
+  fs::path cache;
+  fs::path scratch;  // shared by the builds of one command, and by no others
   fs::path fallback_counts;
   fs::path log;
-  int jobs = 1;
 };
 
 struct Built {
   fs::path folder;
   fs::path program;  // empty where the project names none
   CompileRecords records;
-  Seconds time{};  // of the last build from scratch
 };
 
 class VariantBuild {
@@ -36,18 +34,22 @@ class VariantBuild {
 
   // Why the next build would start afresh, if it would.
   std::optional<std::string> why_afresh() const;
+  // The files that the last build's compiles are known to have read, and that have changed since.
+  std::vector<fs::path> changed_sources() const;
 
   Built run() const;
 
  private:
   void start_afresh() const;
+  void configure() const;
   void publish_plan() const;
   void check_program(const fs::path& program) const;
 
   BuildRequest request_;
-
+  Site site_;
   std::unique_ptr<Builder> builder_;
   std::map<std::string, std::string> stamp_;
+  std::string configuration_;  // a digest of the part of the stamp that configuring depends on
 };
 
 }  // namespace pgokit::builder

@@ -2,77 +2,27 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 
-#include <future>
-
+#include "builder/cached_compile.hpp"
 #include "builder/compiler_call.hpp"
 #include "builder/finishing.hpp"
-#include "builder/wrapper_plan.hpp"
-#include "process/spawn.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
-#include "toolchain/evidence.hpp"
 
 namespace pgokit::builder {
 namespace {
 
-int run_compiler(const fs::path& folder, process::Invocation invocation,
-                 int errors = STDERR_FILENO) {
-  // A compiler that is itself a wrapper looks for the real one on PATH, and must not find us.
-  invocation.env.emplace(
-      "PATH", replace_all(environment_value("PATH"), (folder / "bin").string() + ":", ""));
-  return process::wait_for(
-      process::Spawner(invocation, {STDIN_FILENO, STDOUT_FILENO, errors}, process::Session::inherit)
-          .start());
-}
-
-// By which a child, which inherits no descriptor, can open it.
-std::string path_of(const Descriptor& descriptor) {
-  return fmt::format("/proc/{}/fd/{}", ::getpid(), descriptor.get());
-}
-
-// A pipe, since a file would be emptied for each source of a call.
-class Collector {
- public:
-  Collector() {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0)
-      throw std::system_error(errno, std::generic_category(), "pipe");
-    reader_ = Descriptor(ends[0]);
-    writer_ = Descriptor(ends[1]);
-    text_ = std::async(std::launch::async, [this] { return read_all(reader_, "a pipe"); });
-  }
-
-  std::string path() const { return path_of(writer_); }
-
-  std::string finish() {
-    writer_ = Descriptor();
-    return text_.get();
-  }
-
- private:
-  Descriptor reader_;
-  std::future<std::string> text_;
-  Descriptor writer_;  // last, so that it closes first and lets the reader end
-};
-
-// Runs a compile or link, and records which functions it applied counts to.
-int run_recorded(const fs::path& folder, process::Invocation invocation, const std::string& name,
-                 CallRecord record) {
-  const Descriptor errors(::memfd_create("errors", MFD_CLOEXEC));
-  Collector dump;
-  for (std::string& word : invocation.command) {
-    if (word.ends_with("={evidence}")) word = replace_all(word, "{evidence}", dump.path());
-  }
-  const int status = run_compiler(folder, invocation, errors.get());
-  const toolchain::Evidence evidence =
-      toolchain::read_evidence(read_file(path_of(errors)), dump.finish());
-  write_all(Descriptor(::dup(STDERR_FILENO)), evidence.diagnostics, "stderr");
-  record.applied = evidence.applied;
-  if (status == 0) write_record(folder, name, record);
-  return status;
+// Passes on what the compiler said, and records which functions it applied counts to.
+int conclude(const fs::path& site, const std::string& name, CallRecord record,
+             const CachedResult& result) {
+  const CompilerResult& compiler = result.compiler;
+  write_all(Descriptor(::dup(STDERR_FILENO)), compiler.evidence.diagnostics, "stderr");
+  record.applied = compiler.evidence.applied;
+  record.time = compiler.time;
+  record.reuse = result.reuse;
+  if (compiler.status == 0) write_record(site, name, record, result.inputs);
+  return compiler.status;
 }
 
 // GCC flattens an object's path into one file name, and says nothing if that is too long to write.
@@ -110,6 +60,15 @@ bool links_bitcode(const CompilerCall& call, const Command& arguments, const Com
          });
 }
 
+// What an optimising link needs besides the variant's flags, to keep to `jobs` cores.
+Command lto_controls(const Command& link, size_t jobs) {
+  if (has(link, "-flto=auto")) return {fmt::format("-flto={}", jobs)};
+  if (!has(link, "-fuse-ld=lld")) return {};
+  // A project's own ThinLTO cache knows neither of a second profile nor of LLVM's options, so would
+  // give one variant another's code.
+  return {fmt::format("-Wl,--thinlto-jobs={}", jobs), "-Wl,--thinlto-cache-dir="};
+}
+
 std::string value_after(const Command& words, const std::string& option) {
   const auto found = std::ranges::find(words, option);
   return found == words.end() || found + 1 == words.end() ? "" : found[1];
@@ -117,41 +76,56 @@ std::string value_after(const Command& words, const std::string& option) {
 
 }  // namespace
 
-int wrap_c_compiler(const fs::path& folder, const Command& compiler, Command arguments) {
+int wrap_c_compiler(const fs::path& site, const Command& compiler, Command arguments) {
   const fs::path directory = fs::current_path();
   const CompilerCall call = classify(arguments, directory);
   const fs::path object = directory / call.output;
   const std::string name = object.string() + (call.output.empty() ? shell_line(arguments) : "");
-  auto plan = call.is_probe ? std::nullopt : read_plan(folder);
-  if (plan && !plan->only_below.empty() && !is_inside(object, plan->only_below)) plan.reset();
+  const auto command_with = [&](const Command& added) {
+    Command command = arguments;
+    command.insert(std::ranges::find(command, "--"), added.begin(), added.end());
+    command.insert(command.begin(), compiler.begin(), compiler.end());
+    return process::Invocation{command};
+  };
 
+  const auto plan = call.is_probe ? std::nullopt : read_plan(site);
+  if (!plan || (!call.compiles && !call.links) ||
+      (!plan->only_below.empty() && !is_inside(object, plan->only_below)))
+    return pass_through(site, command_with({}));
+
+  Descriptor slot = plan->take_slot();
   CallRecord record{
       .output = object, .arguments = arguments, .compiles = call.compiles, .links = call.links};
-  if (call.compiles) record.level = level_of(arguments);
   Command added;
-  if (plan && call.compiles) {
-    append(added, plan->flags.compile);
+  if (call.compiles) {
+    record.level = level_of(arguments);
     append(record.arguments, plan->flags.compile);
-    append(added, plan->evidence_flags.compile);
     if (!plan->relative_to.empty()) make_output_relative(arguments, object, plan->relative_to);
+    const auto single = as_single_compile(arguments, plan->flags.compile);
+    if (single && !plan->cache.empty())
+      return conclude(site, name, record, compile_with_cache(site, *plan, compiler, *single, slot));
+    append(added, plan->flags.compile);
+    append(added, plan->evidence_flags.compile);
   }
-  if (plan && call.links && !plan->flags.link.empty()) {
+  std::vector<Descriptor> more_slots;
+  if (call.links && !plan->flags.link.empty()) {
     if (call.compiles) append(added, {"-x", "none"});
     append(added, plan->flags.link);
     append(record.arguments, plan->flags.link);
-    append(added, plan->evidence_flags.link);
     record.linked_bitcode = links_bitcode(call, arguments, plan->flags.link);
+    if (record.linked_bitcode) {
+      more_slots = JobSlots(plan->job_slots, plan->jobs).take_all_free();
+      append(added, lto_controls(plan->flags.link, 1 + more_slots.size()));
+    }
+    append(added, plan->evidence_flags.link);
   }
-  arguments.insert(std::ranges::find(arguments, "--"), added.begin(), added.end());
-  arguments.insert(arguments.begin(), compiler.begin(), compiler.end());
-  return plan && (call.compiles || call.links) ? run_recorded(folder, {arguments}, name, record)
-                                               : run_compiler(folder, {arguments});
+  return conclude(site, name, record, {run_compiler(site, command_with(added))});
 }
 
-int wrap_rustc(const fs::path& folder, Command command) {
+int wrap_rustc(const fs::path& site, Command command) {
   // rustc's linker is the C wrapper, so PATH stays as it is.
   process::Invocation invocation{.env = {{"PATH", environment_value("PATH")}}};
-  const auto plan = read_plan(folder);
+  const auto plan = read_plan(site);
   const std::string crate = value_after(command, "--crate-name");
   const fs::path output = value_after(command, "--out-dir");
   // Cargo names the crate in the environment, which a build script's probe does not.
@@ -163,24 +137,26 @@ int wrap_rustc(const fs::path& folder, Command command) {
                     .compiles = true,
                     .linked_bitcode = has(command, "lto=thin") || has(command, "lto=fat")};
   invocation.command = std::move(command);
-  if (!is_shipped) return run_compiler(folder, invocation);
+  if (!is_shipped) return pass_through(site, invocation);
+
+  const Descriptor slot = plan->take_slot();
 
   append(invocation.command, plan->flags.rust);
   append(record.arguments, plan->flags.rust);
   append(invocation.command, plan->evidence_flags.rust);
   if (!plan->evidence_flags.rust.empty()) {
     // Code generators that run at once would garble the evidence. An empty jobserver allows one.
-    const fs::path no_jobs = folder / "no-jobs" / std::to_string(::getpid());
+    const fs::path no_jobs = site / "no-jobs" / std::to_string(::getpid());
     fs::create_directories(no_jobs.parent_path());
     ::mkfifo(no_jobs.c_str(), 0600);
     const Descriptor jobs = open_file(no_jobs, O_RDWR);
     fs::remove(no_jobs);
     invocation.env["CARGO_MAKEFLAGS"] = "--jobserver-auth=fifo:" + path_of(jobs);
-    return run_recorded(folder, invocation, name, record);
+    return conclude(site, name, record, {run_compiler(site, invocation)});
   }
   // The jobserver's descriptors do not reach the child.
   invocation.env["CARGO_MAKEFLAGS"] = "";
-  return run_recorded(folder, invocation, name, record);
+  return conclude(site, name, record, {run_compiler(site, invocation)});
 }
 
 }  // namespace pgokit::builder

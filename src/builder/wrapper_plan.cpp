@@ -1,52 +1,68 @@
 #include "builder/wrapper_plan.hpp"
 
+#include "builder/compiler_run.hpp"
+#include "builder/packed.hpp"
 #include "model/json.hpp"
 #include "support/digest.hpp"
 
 namespace pgokit::builder {
 
-PGOKIT_JSON(WrapperPlan, flags, evidence_flags, only_below, relative_to)
+PGOKIT_JSON(WrapperPlan, flags, evidence_flags, only_below, relative_to, cache, compiler_digest,
+            profile, profile_digest, shares_front_end, is_trial, job_slots, jobs, urgency)
 
-PGOKIT_JSON(CallRecord, output, arguments, compiles, links, linked_bitcode, level, applied)
+PGOKIT_JSON(CallRecord, output, arguments, compiles, links, linked_bitcode, level, applied, time,
+            reuse)
 
-namespace {
-
-// MessagePack, because paths need not be UTF-8.
-void write_value(const fs::path& file, const Json& value) {
-  std::string bytes;
-  Json::to_msgpack(value, bytes);
-  write_file(file, bytes);
+Descriptor WrapperPlan::take_slot() const {
+  if (!environment_value(inside_wrapper_variable).empty()) return Descriptor();
+  return JobSlots(job_slots, jobs).take(urgency);
 }
 
-}  // namespace
-
-void write_plan(const fs::path& folder, const WrapperPlan& plan) {
-  write_value(folder / "plan", plan);
+void write_plan(const fs::path& site, const WrapperPlan& plan) {
+  write_file(site / "plan", packed(plan));
 }
 
-std::optional<WrapperPlan> read_plan(const fs::path& folder) {
-  if (!fs::exists(folder / "plan")) return std::nullopt;
-  return Json::from_msgpack(read_file(folder / "plan")).get<WrapperPlan>();
+std::optional<WrapperPlan> read_plan(const fs::path& site) {
+  if (!fs::exists(site / "plan")) return std::nullopt;
+  return read_packed(site / "plan").get<WrapperPlan>();
 }
 
-void write_record(const fs::path& folder, const std::string& name, const CallRecord& record) {
-  fs::create_directories(folder / "records");
-  write_value(folder / "records" / Digest().add("name", name).hex(), record);
+void write_record(const fs::path& site, const std::string& name, const CallRecord& record,
+                  const Values& inputs) {
+  // A wrapper that is killed leaves no part of a record.
+  const std::string file = Digest().add("name", name).hex();
+  const auto put = [&](const char* folder, const Json& value) {
+    fs::create_directories(site / folder);
+    write_file(site / file, packed(value));
+    fs::rename(site / file, site / folder / file);
+  };
+  put("records", record);
+  put("inputs", inputs);
 }
 
-CompileRecords read_records(const fs::path& folder, bool only_existing) {
+CompileRecords read_records(const fs::path& site, bool only_existing) {
   CompileRecords records;
-  for (const fs::path& file : files_below(folder / "records")) {
-    auto record = Json::from_msgpack(read_file(file)).get<CallRecord>();
+  for (const fs::path& file : files_below(site / "records")) {
+    auto record = read_packed(file).get<CallRecord>();
     if (only_existing && !fs::exists(record.output)) continue;
     records.compiles += record.compiles ? 1 : 0;
     records.linked_bitcode |= record.linked_bitcode;
+    records.time += record.time;
     if (!record.level.empty()) records.levels.insert(record.level);
     records.applied.insert(record.applied.begin(), record.applied.end());
     record.applied.clear();
     records.calls.push_back(std::move(record));
   }
   return records;
+}
+
+std::map<std::string, std::string> read_inputs(const fs::path& site) {
+  std::map<std::string, std::string> inputs;
+  for (const fs::path& file : files_below(site / "inputs")) {
+    const auto some = read_packed(file).get<Values>();
+    inputs.insert(some.begin(), some.end());
+  }
+  return inputs;
 }
 
 }  // namespace pgokit::builder

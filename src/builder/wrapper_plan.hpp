@@ -1,11 +1,13 @@
-// The files through which pgo and pgokit-cc talk, in a variant's wrapper folder.
+// The files through which pgo and pgokit-cc talk, in a variant's site.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <unordered_set>
 
+#include "model/project.hpp"
 #include "model/recipe.hpp"
-#include "support/files.hpp"
+#include "support/job_slots.hpp"
 
 namespace pgokit::builder {
 
@@ -14,10 +16,26 @@ struct WrapperPlan {
   Flags evidence_flags;
   fs::path only_below;   // if set, objects outside it are the build's own tools
   fs::path relative_to;  // if set, the compiler must not see this folder in an object's path
+
+  fs::path cache;  // empty where the compiler may do more than its options say
+  std::string compiler_digest;
+  fs::path profile;
+  std::string profile_digest;
+  bool shares_front_end = false;
+  bool is_trial = false;
+
+  fs::path job_slots;
+  int jobs = 1;
+  JobSlots::Urgency urgency = JobSlots::Urgency::now;
+
+  // Holds nothing in a wrapper that another called.
+  Descriptor take_slot() const;
 };
 
-void write_plan(const fs::path& folder, const WrapperPlan& plan);
-std::optional<WrapperPlan> read_plan(const fs::path& folder);
+void write_plan(const fs::path& site, const WrapperPlan& plan);
+std::optional<WrapperPlan> read_plan(const fs::path& site);
+
+enum class Reuse { none, front_end_made, front_end, object };
 
 // What the wrapper saw of one compile or link.
 struct CallRecord {
@@ -28,21 +46,28 @@ struct CallRecord {
   bool linked_bitcode = false;
   std::string level;  // its -O option
   std::vector<uint64_t> applied;
+  Seconds time{};  // with that of the work which it reused
+  Reuse reuse = Reuse::none;
 };
 
-// A later call with the same `name` replaces the record.
-void write_record(const fs::path& folder, const std::string& name, const CallRecord& record);
+// A later call with the same `name` replaces the record. `inputs` are files with their digests.
+void write_record(const fs::path& site, const std::string& name, const CallRecord& record,
+                  const Values& inputs = {});
 
-// What the wrapper saw of the builds since the folder was made.
+// What the wrapper saw of the builds since the site was made.
 struct CompileRecords {
   size_t compiles = 0;
   bool linked_bitcode = false;
   std::set<std::string> levels;
   std::vector<CallRecord> calls;         // without `applied`
   std::unordered_set<uint64_t> applied;  // function keys
+  Seconds time{};
 };
 
 // With `only_existing`, leaves out compiles whose object is gone.
-CompileRecords read_records(const fs::path& folder, bool only_existing);
+CompileRecords read_records(const fs::path& site, bool only_existing);
+
+// The files that compiles read, as far as that is known, each with a digest of what it held.
+std::map<std::string, std::string> read_inputs(const fs::path& site);
 
 }  // namespace pgokit::builder

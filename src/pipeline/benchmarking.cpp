@@ -1,6 +1,7 @@
 #include "pipeline/benchmarking.hpp"
 
 #include "pipeline/explaining.hpp"
+#include "pipeline/idle_builds.hpp"
 #include "pipeline/recipes.hpp"
 #include "pipeline/searching.hpp"
 #include "pipeline/timing.hpp"
@@ -49,8 +50,8 @@ std::vector<bench::Entrant> enter_variants(const Session& session, std::vector<V
   const auto manifest = session.profiles.find_manifest();
   const auto names = variants_to_time(session, manifest.has_value());
   // A missing or unusable profile is reported before anything is built.
-  auto recipes =
-      map_to_vector(names, [&](const std::string& name) { return recipe_of(session, name); });
+  auto orders = map_to_vector(
+      names, [&](const std::string& name) { return BuildOrder{name, recipe_of(session, name)}; });
   const std::string chosen = manifest ? manifest->chosen : "";
   const auto is_a_rival = [&](const std::string& name) {
     return name != chosen && name != release_variant && built_in_candidate(name) != nullptr;
@@ -63,15 +64,18 @@ std::vector<bench::Entrant> enter_variants(const Session& session, std::vector<V
                               ". To change that, run pgo-train --variants NAME."});
   }
 
+  for (auto& [name, recipe] : orders) {
+    recipe->is_trial = session.options.variants.empty() && chosen != release_variant &&
+                       name != chosen && recipe->owner.empty() && !recipe->steps.empty();
+  }
+  const std::vector<BuildOutcome> outcomes = build_together(session, orders);
+
   std::vector<bench::Entrant> entrants;
   for (size_t index = 0; index < names.size(); ++index) {
     const std::string& name = names[index];
-    Recipe& recipe = recipes[index];
-    const bool is_a_step = session.options.variants.empty() && chosen != release_variant &&
-                           name != chosen && recipe.owner.empty() && !recipe.steps.empty();
-    recipe.is_trial = is_a_step;
+    const bool is_a_step = orders[index].recipe->is_trial;
     try {
-      variants.push_back(build_variant(session, name, recipe));
+      variants.push_back(outcomes[index].get());
     } catch (const Failure& error) {
       if (!is_a_step || name == pgo_variant) throw;
       run.findings.push_back({"step-not-shown", name + " is left out, because it fails to build (" +
@@ -87,10 +91,12 @@ std::vector<bench::Entrant> enter_variants(const Session& session, std::vector<V
   return entrants;
 }
 
-void time_variants(const Session& session, const Options& options, Run& run) {
+void time_variants(const Session& session, const Options& options, Run& run,
+                   IdleBuilds* idle = nullptr) {
   require_workloads(session, Phase::eval);
   std::vector<Variant> variants;
   std::vector<bench::Entrant> entrants = enter_variants(session, variants, run);
+  if (idle != nullptr) idle->finish();
   const auto configurations = configurations_for(session, Phase::eval, variants.front());
   record_build_facts(session, variants, run);
   append(run.findings, build_findings(session, variants));
@@ -114,6 +120,7 @@ void time_variants(const Session& session, const Options& options, Run& run) {
     run.measurements[index].held_out = trained.is_held_out(configurations[index]);
     run.measurements[index].coverage = coverage[index];
   }
+  run.time_spent = session.progress.totals();
   store::save_run(session.workspace.database(), run);
 }
 
@@ -205,13 +212,16 @@ Run run_loop(const Session& session) {
   require_workloads(session, Phase::eval);
   Run run = begin_run(session.project, session.options, RunKind::project);
   if (!needs_training(session)) return benchmark(session);
+  require_workloads(session, Phase::train);
   const Candidate standing = standing_choice(session, false);
+  IdleBuilds idle(session, variants_to_time(session, false));
   Forge forge(session);
   if (searches(session)) {
+    idle.finish();
     search_and_confirm(session, forge, run);
   } else {
     run.findings = store_profiles(session, forge, standing).findings;
-    time_variants(session, session.options, run);
+    time_variants(session, session.options, run, &idle);
   }
   record_verdict(session, run);
   return run;

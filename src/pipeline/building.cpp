@@ -10,11 +10,15 @@
 #include "profile/shares.hpp"
 #include "report/quantities.hpp"
 #include "support/error.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "toolchain/bolt.hpp"
 
 namespace pgokit::pipeline {
 namespace {
+
+// Enough to fill the cores while some configure or link.
+constexpr int most_builds_at_once = 8;
 
 double threshold_of(const Session& session) {
   return session.options.threshold.value_or(session.project.train.min_freshness);
@@ -48,32 +52,60 @@ Freshness judge_profile(const std::string& name, const Recipe& recipe,
   return freshness;
 }
 
-void apply_bolt(const Session& session, const Recipe& recipe, const Variant& variant) {
+void apply_bolt(const Recipe& recipe, const Variant& variant) {
   const fs::path program = variant.record.program;
-  finishing_of(session, variant).replace(program, [&](const fs::path& from, const fs::path& to) {
+  finishing_of(variant).replace(program, [&](const fs::path& from, const fs::path& to) {
     toolchain::bolt_optimise(from, recipe.bolt_profile, to);
   });
   if (!profile::inspect_binary(program).value_or(BinaryTraits()).bolted)
     throw no_effect(variant.record.name, "BOLT left no mark");
 }
 
+Variant verified(const Session& session, const std::string& name, const Recipe& recipe,
+                 const builder::Built& built) {
+  Variant variant{{.name = name,
+                   .program = built.program,
+                   .steps = recipe.steps,
+                   .build_time = built.records.time,
+                   .is_own = !recipe.owner.empty()},
+                  built.folder,
+                  executor::shared_libraries(built.folder),
+                  built.records.levels,
+                  built.records.calls};
+  if (recipe.profile) variant.record.freshness = judge_profile(name, recipe, built.records);
+  if (Candidate{recipe.steps}.has_lto()) {
+    if (!built.records.linked_bitcode)
+      throw no_effect(name, "no link had code for link-time optimisation");
+    if (!recipe.is_trial && session.toolchain(recipe.owner).has_fat_lto())
+      finishing_of(variant).remove_bitcode_from_archives();
+  }
+  const bool is_fresh =
+      variant.record.freshness && variant.record.freshness->share >= threshold_of(session);
+  if (!recipe.bolt_profile.empty() && is_fresh) apply_bolt(recipe, variant);
+  if (!built.program.empty())
+    variant.record.bytes = static_cast<int64_t>(fs::file_size(built.program));
+  return variant;
+}
+
 }  // namespace
 
-builder::Finishing finishing_of(const Session& session, const Variant& variant) {
-  return {variant.folder, session.workspace.wrapper(variant.folder.filename())};
+builder::Finishing finishing_of(const Variant& variant) {
+  return builder::Finishing(builder::Site(variant.folder));
 }
 
 builder::VariantBuild plan_build(const Session& session, const std::string& name,
-                                 const Recipe& recipe) {
+                                 const Recipe& recipe, JobSlots::Urgency urgency) {
   const store::Workspace& workspace = session.workspace;
-  builder::BuildRequest request{.settings = session.project.build,
-                                .compilers = session.compilers(recipe.owner),
-                                .recipe = recipe,
-                                .folder = workspace.build(name),
-                                .wrapper_folder = workspace.wrapper(name),
-                                .fallback_counts = workspace.fallback_counts(),
-                                .log = workspace.build_log(name),
-                                .jobs = session.options.jobs};
+  builder::BuildRequest request{
+      .settings = session.project.build,
+      .compilers = session.compilers(recipe.owner),
+      .recipe = recipe,
+      .plan = {.job_slots = session.job_slots(), .jobs = session.options.jobs, .urgency = urgency},
+      .folder = workspace.build(name),
+      .cache = workspace.cache(),
+      .scratch = session.scratch(),
+      .fallback_counts = workspace.fallback_counts(),
+      .log = workspace.build_log(name)};
   if (recipe.instrument || recipe.profile || !recipe.steps.empty()) {
     const toolchain::Toolchain& toolchain = session.toolchain(recipe.owner);
     request.plan.flags = toolchain.flags(recipe);
@@ -90,31 +122,8 @@ builder::VariantBuild plan_build(const Session& session, const std::string& name
 }
 
 Variant build_recipe(const Session& session, const std::string& name, const Recipe& recipe) {
-  const builder::VariantBuild planned = plan_build(session, name, recipe);
-  session.progress.stage((planned.why_afresh() ? "Building " : "Updating ") + name);
-  const builder::Built built = planned.run();
-  Variant variant{{.name = name,
-                   .program = built.program,
-                   .steps = recipe.steps,
-                   .build_time = built.time,
-                   .is_own = !recipe.owner.empty()},
-                  built.folder,
-                  executor::shared_libraries(built.folder),
-                  built.records.levels,
-                  built.records.calls};
-  if (recipe.profile) variant.record.freshness = judge_profile(name, recipe, built.records);
-  if (Candidate{recipe.steps}.has_lto()) {
-    if (!built.records.linked_bitcode)
-      throw no_effect(name, "no link had code for link-time optimisation");
-    if (!recipe.is_trial && session.toolchain(recipe.owner).has_fat_lto())
-      finishing_of(session, variant).remove_bitcode_from_archives();
-  }
-  const bool is_fresh =
-      variant.record.freshness && variant.record.freshness->share >= threshold_of(session);
-  if (!recipe.bolt_profile.empty() && is_fresh) apply_bolt(session, recipe, variant);
-  if (!built.program.empty())
-    variant.record.bytes = static_cast<int64_t>(fs::file_size(built.program));
-  return variant;
+  session.progress.stage("Building " + name);
+  return verified(session, name, recipe, plan_build(session, name, recipe).run());
 }
 
 void require_fresh(const Session& session, const Variant& variant) {
@@ -134,15 +143,41 @@ void require_fresh(const Session& session, const Variant& variant) {
                   100 * threshold_of(session)));
 }
 
+// Cargo's builds share a lock file in the source.
+int builds_at_once(const Session& session) {
+  return session.project.build.system == "cargo"
+             ? 1
+             : std::min(session.options.jobs, most_builds_at_once);
+}
+
+std::vector<BuildOutcome> build_together(const Session& session,
+                                         const std::vector<BuildOrder>& orders) {
+  if (orders.empty()) return {};
+
+  session.progress.stage("Building " + some_of(map_to_vector(orders, &BuildOrder::name)));
+  std::vector<BuildOutcome> outcomes(orders.size());
+  for_each_in_parallel(orders.size(), builds_at_once(session), [&](size_t index, size_t) {
+    const auto& [name, given] = orders[index];
+    const auto* own = find_by(session.project.variants, &VariantSettings::name, name);
+    try {
+      if (own != nullptr && !own->prebuilt.empty()) {
+        outcomes[index].variant = prebuilt_variant(session, *own);
+        return;
+      }
+      const Recipe recipe = given ? *given : recipe_of(session, name);
+      outcomes[index].variant =
+          verified(session, name, recipe, plan_build(session, name, recipe).run());
+      require_fresh(session, outcomes[index].variant);
+    } catch (const Failure&) {
+      outcomes[index].failure = std::current_exception();
+    }
+  });
+  return outcomes;
+}
+
 Variant build_variant(const Session& session, const std::string& name,
                       const std::optional<Recipe>& recipe) {
-  const auto* own = find_by(session.project.variants, &VariantSettings::name, name);
-  if (own != nullptr && !own->prebuilt.empty()) {
-    return prebuilt_variant(session, *own);
-  }
-  Variant variant = build_recipe(session, name, recipe ? *recipe : recipe_of(session, name));
-  require_fresh(session, variant);
-  return variant;
+  return build_together(session, {{name, recipe}}).front().get();
 }
 
 Findings build_findings(const Session& session, const std::vector<Variant>& variants) {
@@ -175,8 +210,11 @@ BuildResult build(const Session& session) {
   if (names.empty()) names = {session.profiles.load().chosen};
   const Manifest manifest = session.profiles.find_manifest().value_or(Manifest());
   const std::string& chosen = manifest.chosen;
-  const auto variants =
-      map_to_vector(names, [&](const std::string& name) { return build_variant(session, name); });
+  std::vector<BuildOrder> orders;
+  for (const std::string& name : names) {
+    if (find_by(orders, &BuildOrder::name, name) == nullptr) orders.push_back({name});
+  }
+  const auto variants = map_to_vector(build_together(session, orders), &BuildOutcome::get);
   Findings findings = build_findings(session, variants);
   if (has(names, chosen) && !manifest.held_because.empty()) {
     findings.push_back({"held", "The last verdict was hold. " + manifest.held_because});

@@ -80,7 +80,7 @@ std::vector<Contribution> Forge::merge(const Collected& collected, const Candida
   }
   const toolchain::Toolchain& toolchain = session_.toolchain(owner);
   auto shares = train::merge_profiles(profiles, session_.project.train, toolchain, output,
-                                      session_.options.jobs);
+                                      session_.options.jobs, session_.workspace.cache());
   if (!candidate.withheld.empty())
     toolchain.withhold(output, hottest_functions(collected, candidate.withheld));
   return shares;
@@ -110,9 +110,10 @@ std::string Forge::add_context(const TrainedVariant& variant, const std::string&
       session_, {build_name(owner, {step::context}), instrumented, folder() / step::context,
                  added_configurations(variant.candidate)});
   merge(collected, variant.candidate, owner, draft(owner, "context"));
-  session_.toolchain(owner).merge({{folder() / variant.profile}, {draft(owner, "context")}},
-                                  draft(owner, "merged"), session_.project.train.protect_untrained,
-                                  1);
+  train::merge_once(session_.toolchain(owner),
+                    {{folder() / variant.profile}, {draft(owner, "context")}},
+                    draft(owner, "merged"), session_.project.train.protect_untrained, 1,
+                    session_.workspace.cache());
   return settle(draft(owner, "merged"));
 }
 
@@ -122,17 +123,16 @@ std::string Forge::train_bolt(const TrainedVariant& variant, const std::string& 
   session_.progress.stage("Training BOLT");
   const fs::path counts = folder() / "bolt-counts";
   make_empty_directory(counts);
-  finishing_of(session_, built)
-      .replace(built.record.program, [&](const fs::path& from, const fs::path& to) {
-        toolchain::bolt_instrument(from, counts, to);
-      });
+  finishing_of(built).replace(built.record.program, [&](const fs::path& from, const fs::path& to) {
+    toolchain::bolt_instrument(from, counts, to);
+  });
   executor::Subject subject = built.subject();
   subject.slot = folder() / "bolt";
   executor::Runner runner(session_.project);
   for (const train::ConfigurationProfile& each : plain_.training.profiles) {
     runner.run(each.configuration, {&subject}, {.phase = Phase::train});
   }
-  finishing_of(session_, built).undo();
+  finishing_of(built).undo();
   toolchain::bolt_merge(counts, folder() / "merged.fdata");
   return settle(folder() / "merged.fdata");
 }

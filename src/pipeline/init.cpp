@@ -58,7 +58,7 @@ bool is_built_program(const fs::path& file, const fs::path& folder, const fs::pa
   };
   return !fs::is_symlink(file) && ::access(file.c_str(), X_OK) == 0 &&
          std::ranges::none_of(relative, is_internal) && executor::shared_libraries(file).empty() &&
-         MappedFile(file).bytes().starts_with("\177ELF") &&
+         is_elf(MappedFile(file).bytes()) &&
          !(fs::exists(source / relative) &&
            fs::last_write_time(file) < fs::last_write_time(source / relative));
 }

@@ -45,10 +45,17 @@ std::vector<PlannedConfiguration> plan_configurations(const Session& session) {
 
 std::string build_reason(const Session& session, const std::string& name) {
   try {
-    const auto why = plan_build(session, name, recipe_of(session, name)).why_afresh();
-    if (why) return "from scratch, because " + *why;
-    return name == pgo_variant ? "only what changed, or all if training gives a new profile"
-                               : "only what changed";
+    const Recipe recipe = recipe_of(session, name);
+    const builder::VariantBuild build = plan_build(session, name, recipe);
+    if (const auto why = build.why_afresh()) return "from scratch, because " + *why;
+    const auto changed = map_to_vector(build.changed_sources(), [&](const fs::path& file) {
+      return is_inside(file, session.project.root)
+                 ? file.lexically_relative(session.project.root).string()
+                 : file.string();
+    });
+    return (changed.empty() ? "only what changed"
+                            : "only what depends on " + some_of(changed) + ", which changed") +
+           (recipe.profile ? ", or all if training gives a new profile" : "");
   } catch (const Error& error) {
     return error.code() == "no-profile" ? "from scratch, with the new profile" : error.what();
   }

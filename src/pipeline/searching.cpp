@@ -109,7 +109,7 @@ class RealLab final : public search::Lab {
   Findings finish(const Candidate& winner) const {
     for (const std::string& name : tried_) {
       if (name != winner.name() && built_in_candidate(name) == nullptr)
-        session_.workspace.remove_build(name);
+        builder::Site(session_.workspace.build(name)).remove();
     }
     if (failed_.empty()) return {};
     return {

@@ -1,6 +1,7 @@
 #include "pipeline/session.hpp"
 
 #include "config/project_reader.hpp"
+#include "support/cache.hpp"
 #include "support/collections.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -17,7 +18,8 @@ Session::Session(Options command_options, Project detected, Progress& command_pr
       project(std::move(detected)),
       workspace(project.root),
       profiles(project.profiles),
-      progress(command_progress) {
+      progress(command_progress),
+      scratch_(Cache(workspace.cache()).draft_name()) {
   std::vector<std::string> known = {instrumented_variant};
   for (const auto& [name, candidate] : built_in_candidates) known.push_back(name);
   if (const auto manifest = options.variants.empty() ? std::nullopt : profiles.find_manifest())
@@ -32,6 +34,13 @@ Session::Session(Options command_options, Project detected, Progress& command_pr
   if (access == Access::write) lock_ = workspace.lock(progress);
 }
 
+Session::~Session() {
+  try {
+    if (lock_) Cache(workspace.cache()).trim(project.cache_bytes);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next command trims
+  }
+}
+
 toolchain::Compilers compilers_for(const Project& project, const std::string& cc,
                                    const std::string& cxx) {
   toolchain::Compilers compilers = toolchain::find_compilers(cc, cxx);
@@ -44,6 +53,7 @@ const toolchain::Compilers& Session::compilers(const std::string& owner) const {
     throw UsageError("nothing-to-build", project.file.string() + " has only prebuilt variants",
                      "Compare them with `pgo bench`, or add a [build] table.");
   }
+  const std::lock_guard lock(finding_);
   const auto* own = find_by(project.variants, &VariantSettings::name, owner);
   if (own != nullptr && own->cc.empty() && own->cxx.empty()) return compilers();
   if (!compilers_.contains(owner)) {
@@ -54,6 +64,7 @@ const toolchain::Compilers& Session::compilers(const std::string& owner) const {
 }
 
 const toolchain::Toolchain& Session::toolchain(const std::string& owner) const {
+  const std::lock_guard lock(finding_);
   auto& toolchain = toolchains_[owner];
   if (!toolchain) toolchain = toolchain::make_toolchain(compilers(owner));
   return *toolchain;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/options.hpp"
+#include "pipeline/time_ledger.hpp"
 #include "store/profile_store.hpp"
 #include "store/workspace.hpp"
 #include "support/progress.hpp"
@@ -25,19 +26,30 @@ class Session {
   Session(Options command_options, Project detected, Progress& command_progress,
           Access access = Access::write);
 
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  // Brings the cache back within its limit.
+  ~Session();
+
   // Both are found on first use, so that a command which builds nothing needs no compiler.
   // `owner` is one of the user's variants, which may name other compilers.
   const toolchain::Compilers& compilers(const std::string& owner = {}) const;
   const toolchain::Toolchain& toolchain(const std::string& owner = {}) const;
 
+  // A folder that lasts as long as the command. Asking does not make it.
+  const fs::path& scratch() const { return scratch_; }
+  fs::path job_slots() const { return scratch_ / "slots"; }
+
   const Options options;
   const Project project;
   const store::Workspace workspace;
   const store::ProfileStore profiles;
-  Progress& progress;
+  mutable TimeLedger progress;
 
  private:
   Descriptor lock_;
+  fs::path scratch_;
+  mutable std::recursive_mutex finding_;
   mutable std::map<std::string, toolchain::Compilers> compilers_;
   mutable std::map<std::string, std::unique_ptr<toolchain::Toolchain>> toolchains_;
 };

@@ -16,6 +16,12 @@ class Sketch {
 
   double overlap(const Sketch& other) const;
 
+  // For storing it.
+  Sketch(std::vector<uint32_t> counters, std::vector<float> shares)
+      : counters_(std::move(counters)), shares_(std::move(shares)) {}
+  const std::vector<uint32_t>& counters() const { return counters_; }
+  const std::vector<float>& shares() const { return shares_; }
+
  private:
   std::vector<uint32_t> counters_;  // hashed and sorted
   std::vector<float> shares_;

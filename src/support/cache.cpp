@@ -17,6 +17,10 @@ std::optional<fs::path> Cache::find(const std::string& kind, const std::string& 
 
 fs::path Cache::draft() const {
   fs::create_directories(folder_ / "drafts");
+  return draft_name();
+}
+
+fs::path Cache::draft_name() const {
   std::random_device random;
   return folder_ / "drafts" / fmt::format("{:08x}{:08x}", random(), random());
 }

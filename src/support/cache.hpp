@@ -19,6 +19,8 @@ class Cache {
 
   // A new name, at which to make an entry.
   fs::path draft() const;
+  // Likewise, but writes nothing, so its folder may not exist.
+  fs::path draft_name() const;
   // Moves a draft into place, instead of any entry that is there.
   fs::path keep(const fs::path& draft, const std::string& kind, const std::string& key) const;
   fs::path keep_bytes(std::string_view bytes, const std::string& kind,

@@ -4,9 +4,9 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <map>
 
 namespace pgokit {
@@ -25,12 +25,24 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
   return fmt::to_string(fmt::join(pieces, separator));
 }
 
+// Several times as fast as find(), on objects and headers.
+static size_t position_of(std::string_view part, std::string_view text) {
+  const void* found =
+      text.empty() ? nullptr : ::memmem(text.data(), text.size(), part.data(), part.size());
+  return found == nullptr ? std::string_view::npos : static_cast<const char*>(found) - text.data();
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-  return boost::replace_all_copy(std::string(text), from, to);
+  std::string result;
+  for (size_t at = 0; !from.empty() && (at = position_of(from, text)) != std::string_view::npos;) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
 }
 
 bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+  return part.empty() || position_of(part, text) != std::string_view::npos;
 }
 
 std::string some_of(const std::vector<std::string>& names, size_t most) {

@@ -6,6 +6,7 @@
 #include "process/run.hpp"
 #include "process/spawn.hpp"
 #include "support/collections.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::toolchain {
@@ -124,6 +125,37 @@ void add_rustc(Compilers& compilers, const fs::path& source) {
   compilers.id = {"rustc", fact("release: ", "\n")};
   compilers.rust = {process::ask({rustc, "--print", "sysroot"}, source).value_or(""),
                     fact("host: ", "\n"), fact("LLVM version: ", ".")};
+}
+
+std::string version_of(const fs::path& program) {
+  return fmt::format("{} {} {}", program.string(), fs::file_size(program),
+                     fs::last_write_time(program).time_since_epoch().count());
+}
+
+std::string fingerprint(const Compilers& compilers) {
+  std::string text = compilers.id.text();
+  for (const Command& command : {compilers.cc, compilers.cxx}) {
+    for (const std::string& word : command) {
+      const auto program = process::find_program(word);
+      text += "\n" + (program ? version_of(*program) : word);
+    }
+  }
+  return text;
+}
+
+bool does_only_as_told(const Compilers& compilers) {
+  const auto is_plain = [](const Command& command) {
+    if (command.empty()) return true;
+    const Command launchers = {"ccache", "sccache", "distcc", "icecc"};
+    const bool is_launched = has(launchers, fs::path(command.front()).filename());
+    const auto program = process::find_program(command.back());
+    if (command.size() != (is_launched ? 2 : 1) || !program) return false;
+    const std::string name = fs::canonical(*program).filename();
+    return is_elf(MappedFile(*program).bytes()) &&
+           (contains(name, "clang") || contains(name, "gcc") || contains(name, "g++"));
+  };
+  return is_plain(compilers.cc) && is_plain(compilers.cxx) &&
+         environment_value("CCC_OVERRIDE_OPTIONS").empty();
 }
 
 void add_user_flags(const Compilers& compilers, const std::vector<std::string>& words,

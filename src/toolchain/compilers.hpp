@@ -29,6 +29,13 @@ Compilers find_compilers(std::string cc, std::string cxx);
 // Adds the rustc that Cargo would use in `source`.
 void add_rustc(Compilers& compilers, const fs::path& source);
 
+// Changes whenever the file is replaced.
+std::string version_of(const fs::path& program);
+std::string fingerprint(const Compilers& compilers);
+
+// False of a script, or a launcher that we do not know, which may add options of its own.
+bool does_only_as_told(const Compilers& compilers);
+
 // Where a compile and a link are both rustc's work, so are these.
 void add_user_flags(const Compilers& compilers, const std::vector<std::string>& words,
                     Flags& flags);

@@ -3,15 +3,36 @@
 #include <fmt/core.h>
 
 #include "profile/weights.hpp"
+#include "support/cache.hpp"
 #include "support/collections.hpp"
+#include "support/digest.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::train {
 
+void merge_once(const toolchain::Toolchain& toolchain,
+                const std::vector<toolchain::ScaledProfile>& profiles, const fs::path& output,
+                bool protect_untrained, int jobs, const fs::path& cache) {
+  if (cache.empty()) return toolchain.merge(profiles, output, protect_untrained, jobs);
+  Digest key;
+  key.add(toolchain::fingerprint(toolchain.compilers()), protect_untrained ? "protected" : "");
+  for (const auto& [file, multiplier] : profiles)
+    key.add(std::to_string(multiplier), digest_of_path(file));
+
+  const Cache merged(cache);
+  fs::remove_all(output);
+  if (const auto entry = merged.find("merged", key.hex()))
+    return fs::copy(*entry, output, fs::copy_options::recursive);
+  toolchain.merge(profiles, output, protect_untrained, jobs);
+  const fs::path draft = merged.draft();
+  fs::copy(output, draft, fs::copy_options::recursive);
+  merged.keep(draft, "merged", key.hex());
+}
+
 std::vector<Contribution> merge_profiles(const std::vector<ConfigurationProfile>& profiles,
                                          const TrainSettings& settings,
                                          const toolchain::Toolchain& toolchain,
-                                         const fs::path& output, int jobs) {
+                                         const fs::path& output, int jobs, const fs::path& cache) {
   const auto weighed = map_to_vector(profiles, [](const ConfigurationProfile& each) {
     return profile::Weighed{each.count, each.weight};
   });
@@ -32,7 +53,7 @@ std::vector<Contribution> merge_profiles(const std::vector<ConfigurationProfile>
     total += contributions.back().share;
   }
   for (Contribution& contribution : contributions) contribution.share /= total;
-  toolchain.merge(inputs, output, settings.protect_untrained, jobs);
+  merge_once(toolchain, inputs, output, settings.protect_untrained, jobs, cache);
   return contributions;
 }
 

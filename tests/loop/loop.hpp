@@ -52,7 +52,7 @@ class Loop : public Sandbox {
   // A script that runs the program, then `body`, with the name of its build in $variant.
   void write_job(const std::string& body) const {
     write_script("job.sh", R"sh("$1" "${2:-add}" "${3:-10}"
-variant=$(cd -P "${1%/*}" && echo "${PWD##*/}")
+for build in .pgo/build/*; do [ "$build" -ef "${1%/*}" ] && variant=${build##*/}; done
 report() { printf 'iteration %s ms\n' "$1" "$1" >> "$PGOKIT_REPORT"; }
 )sh" + body);
   }

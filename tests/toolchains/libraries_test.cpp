@@ -38,8 +38,10 @@ PyMODINIT_FUNC PyInit_fast(void) { return PyModule_Create(&module); }
     const Ran ran = run_briefly();
     ASSERT_EQ(ran.status, 0) << ran;
     EXPECT_EQ(stored_count("work"), 100);
-    EXPECT_EQ(shell("sed 's|.*/build/||' loaded | sort -u").out,
-              "instrumented/fast.abi3.so\npgo/fast.abi3.so\nrelease/fast.abi3.so\n");
+    EXPECT_EQ(shell("sort -u loaded").out,
+              shell("realpath .pgo/build/instrumented/*.so .pgo/build/pgo/*.so "
+                    ".pgo/build/release/*.so | sort")
+                  .out);
   }
 
   void expect_wrong_library(const std::string& message) const {

@@ -1,0 +1,73 @@
+#include "builder/compiler_run.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <future>
+
+#include "process/spawn.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::builder {
+namespace {
+
+int start_and_wait(const fs::path& site, process::Invocation invocation, int errors) {
+  // A compiler that is itself a wrapper looks for the real one on PATH, and must not find us.
+  invocation.env.emplace("PATH",
+                         replace_all(environment_value("PATH"), (site / "bin").string() + ":", ""));
+  invocation.env[inside_wrapper_variable] = "1";
+  return process::wait_for(
+      process::Spawner(invocation, {STDIN_FILENO, STDOUT_FILENO, errors}, process::Session::inherit)
+          .start());
+}
+
+// A pipe, since a file would be emptied for each source of a call.
+class Collector {
+ public:
+  Collector() {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0)
+      throw std::system_error(errno, std::generic_category(), "pipe");
+    reader_ = Descriptor(ends[0]);
+    writer_ = Descriptor(ends[1]);
+    text_ = std::async(std::launch::async, [this] { return read_all(reader_, "a pipe"); });
+  }
+
+  std::string path() const { return path_of(writer_); }
+
+  std::string finish() {
+    writer_ = Descriptor();
+    return text_.get();
+  }
+
+ private:
+  Descriptor reader_;
+  std::future<std::string> text_;
+  Descriptor writer_;  // last, so that it closes first and lets the reader end
+};
+
+}  // namespace
+
+std::string path_of(const Descriptor& descriptor) {
+  return fmt::format("/proc/{}/fd/{}", ::getpid(), descriptor.get());
+}
+
+int pass_through(const fs::path& site, process::Invocation invocation) {
+  return start_and_wait(site, std::move(invocation), STDERR_FILENO);
+}
+
+CompilerResult run_compiler(const fs::path& site, process::Invocation invocation) {
+  const Descriptor errors(::memfd_create("errors", MFD_CLOEXEC));
+  Collector dump;
+  for (std::string& word : invocation.command) {
+    if (word.ends_with("={evidence}")) word = replace_all(word, "{evidence}", dump.path());
+  }
+  const Stopwatch clock;
+  const int status = start_and_wait(site, std::move(invocation), errors.get());
+  const Seconds time = clock.elapsed();
+  return {status, toolchain::read_evidence(read_file(path_of(errors)), dump.finish()), time};
+}
+
+}  // namespace pgokit::builder

@@ -1,0 +1,42 @@
+// Where a variant is built: its build folder, its compiler wrappers and their records.
+//
+// The paths of all sites differ only in an id of fixed length. So what one site's tools wrote, in
+// whatever format, becomes another's by replacing those bytes. That is how a configured folder is
+// copied, and how debug information is shared. Users see a symbolic link with the variant's name.
+#pragma once
+
+#include <string>
+
+#include "support/files.hpp"
+
+namespace pgokit::builder {
+
+// Stands for any site's id in what is stored for all of them.
+inline constexpr std::string_view any_site = "{id-of-the-site}";
+
+class Site {
+ public:
+  // `link` is .pgo/build/VARIANT.
+  explicit Site(fs::path link);
+
+  const fs::path& link() const { return link_; }
+  const fs::path& folder() const { return folder_; }
+  fs::path build() const { return folder_ / "build"; }
+  std::string id() const { return folder_.filename(); }
+
+  // With the link in place of the build folder.
+  std::string as_linked(std::string_view text) const;
+
+  void make_empty() const;
+  void remove() const;
+
+  // Between the site, and a copy of it that is fit for any.
+  void copy_to(const fs::path& copy) const;
+  void copy_from(const fs::path& copy) const;
+
+ private:
+  fs::path link_;
+  fs::path folder_;
+};
+
+}  // namespace pgokit::builder
