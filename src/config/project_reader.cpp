@@ -90,7 +90,8 @@ VariantSettings read_variant(const TableReader& variants, const std::string& nam
                               "Use letters, digits, _, . and -, and no built-in variant's name.");
   }
   const TableReader table = *variants.table(name);
-  table.allow({"args", "flags", "cc", "cxx", "prebuilt", "link_flags", "optimize"});
+  table.allow(
+      {"args", "flags", "cc", "cxx", "prebuilt", "link_flags", "optimize", "revision", "program"});
   VariantSettings variant{name,
                           read_build_arguments(table),
                           table.texts("flags"),
@@ -98,17 +99,28 @@ VariantSettings read_variant(const TableReader& variants, const std::string& nam
                           table.text("cxx"),
                           {},
                           table.texts("link_flags"),
-                          table.flag("optimize", false)};
+                          table.flag("optimize", false),
+                          table.text("revision"),
+                          table.text("program")};
   if (table.has("prebuilt")) {
-    if (table.keys().size() > 1) {
-      throw table.mistake_at("prebuilt", "a prebuilt variant is not built, so takes no other key",
+    if (table.keys().size() > (table.has("program") ? 2U : 1U)) {
+      throw table.mistake_at("prebuilt",
+                             "a prebuilt variant is not built, so takes no other key but 'program'",
                              "Remove the other keys.");
     }
     variant.prebuilt = (project.root / table.text("prebuilt")).lexically_normal();
-    if (!fs::is_regular_file(variant.prebuilt)) {
+    if (!variant.prebuilt.has_filename()) variant.prebuilt = variant.prebuilt.parent_path();
+    if (!fs::is_regular_file(variant.prebuilt) && !fs::is_directory(variant.prebuilt)) {
       throw table.mistake_at("prebuilt", variant.prebuilt.string() + " does not exist",
-                             "Give the program's path.");
+                             "Give the path of a program, a library or a package.");
     }
+  } else if (table.has("program")) {
+    throw table.mistake_at("program", "a variant's 'program' is a path within a prebuilt package",
+                           "Add 'prebuilt', or set 'program' in [build].");
+  }
+  if (table.has("revision") && variant.revision.empty()) {
+    throw table.mistake_at("revision", "'revision' is empty",
+                           R"(Name a tag, branch or commit, such as revision = "v1.0".)");
   }
   return variant;
 }

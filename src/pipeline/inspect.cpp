@@ -1,5 +1,6 @@
 #include "pipeline/inspect.hpp"
 
+#include "explain/binary_facts.hpp"
 #include "profile/binary.hpp"
 #include "profile/overlap.hpp"
 #include "profile/shares.hpp"
@@ -39,7 +40,10 @@ Inspection inspect(const std::vector<fs::path>& files) {
   }
   const fs::path file = profile_at(files.front());
   if (files.size() == 1 && !fs::is_directory(file)) {
-    if (const auto traits = profile::inspect_binary(file)) return *traits;
+    if (auto traits = profile::inspect_binary(file)) {
+      traits->facts = explain::binary_facts(file);
+      return *traits;
+    }
   }
   const profile::Profile first = read(file);
   if (files.size() == 2) {

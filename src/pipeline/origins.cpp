@@ -1,20 +1,67 @@
 #include "pipeline/origins.hpp"
 
+#include <set>
+
 #include "executor/libraries.hpp"
+#include "pipeline/packages.hpp"
+#include "pipeline/repository.hpp"
+#include "support/collections.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace pgokit::pipeline {
+namespace {
 
-fs::path source_of(const Session& session, const VariantSettings&) {
-  return session.project.source;
+// The folder that is to a prebuilt program what the build folder is to the project's own, so that
+// one workload serves both: with program = "lib/libz.so", {build}/lib holds each one's library.
+fs::path folder_like_a_build(const fs::path& program, const BuildSettings& build) {
+  fs::path folder = program.parent_path();
+  fs::path within = fs::path(build.program).lexically_normal().parent_path();
+  for (; !within.empty(); within = within.parent_path(), folder = folder.parent_path()) {
+    if (folder.filename() != within.filename()) return program.parent_path();
+  }
+  return folder;
 }
 
-Variant prebuilt_variant(const Session&, const VariantSettings& variant) {
-  return {{.name = variant.name,
-           .program = variant.prebuilt,
-           .bytes = static_cast<int64_t>(fs::file_size(variant.prebuilt)),
-           .is_own = true},
-          variant.prebuilt.parent_path(),
-          executor::shared_libraries(variant.prebuilt)};
+// Installing the package would have put its libraries where the loader looks.
+Environment library_path(const std::vector<fs::path>& libraries) {
+  std::set<std::string> folders;
+  for (const fs::path& library : libraries) folders.insert(library.parent_path());
+  if (folders.empty()) return {};
+  Command path(folders.begin(), folders.end());
+  if (const std::string ours = environment_value("LD_LIBRARY_PATH"); !ours.empty())
+    path.push_back(ours);
+  return {{"LD_LIBRARY_PATH", join(path, ":")}};
+}
+
+}  // namespace
+
+fs::path source_of(const Session& session, const VariantSettings& variant) {
+  if (variant.revision.empty()) return session.project.source;
+  const Repository repository(session);
+  return repository.source_at(repository.resolve(variant.revision));
+}
+
+Variant prebuilt_variant(const Session& session, const VariantSettings& variant) {
+  const bool is_packaged = is_package(variant.prebuilt);
+  if (!is_packaged && !variant.program.empty()) {
+    throw UsageError("bad-config",
+                     "[variant." + variant.name + "] has 'program', but " +
+                         variant.prebuilt.string() + " is no package",
+                     "Remove 'program', or give a .deb, .whl or .zip file, a tarball or a folder.");
+  }
+  const fs::path files = is_packaged ? unpack(session, variant) : variant.prebuilt;
+  const fs::path program = is_packaged ? program_in(files, session.project, variant) : files;
+  // A wheel's top folder is the one to import from.
+  const bool is_top = program.empty() || variant.prebuilt.extension() == ".whl";
+  Variant prebuilt{{.name = variant.name,
+                    .program = program,
+                    .bytes = program.empty() ? 0 : static_cast<int64_t>(fs::file_size(program)),
+                    .is_own = true},
+                   is_top ? files : folder_like_a_build(program, session.project.build),
+                   executor::shared_libraries(files)};
+  if (is_packaged) prebuilt.env = library_path(prebuilt.libraries);
+  return prebuilt;
 }
 
 }  // namespace pgokit::pipeline

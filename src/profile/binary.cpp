@@ -9,7 +9,7 @@ namespace pgokit::profile {
 
 std::optional<BinaryTraits> inspect_binary(const fs::path& file) {
   const MappedFile mapped(file);
-  if (!mapped.bytes().starts_with("\177ELF")) return std::nullopt;
+  if (!is_elf(mapped.bytes())) return std::nullopt;
   auto object = llvm::object::ObjectFile::createELFObjectFile({mapped.bytes(), ""});
   if (!object) {
     throw Failure("unreadable-binary", file.string() + ": " + llvm::toString(object.takeError()),

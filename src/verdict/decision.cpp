@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "explain/portability.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
 
@@ -18,6 +19,14 @@ std::pair<Verdict, std::string> judge(const Analysis& analysis, const Overall& c
   if (analysis.run->kind == RunKind::imported) {
     return {Verdict::inconclusive,
             "The samples are not paired, so the machine may have changed between them."};
+  }
+  const std::vector<VariantRecord>& variants = analysis.run->variants;
+  const auto further = explain::further_needs(
+      variants.front().facts, find_by(variants, &VariantRecord::name, chosen.variant)->facts);
+  if (!further.empty()) {
+    return {Verdict::hold,
+            fmt::format("{} does not run everywhere that {} does: it needs {}.", chosen.variant,
+                        analysis.baseline(), join(further, ", and "))};
   }
   std::vector<std::string> slower;
   std::vector<std::string> doubtful;

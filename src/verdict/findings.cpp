@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "explain/portability.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
 #include "verdict/metrics.hpp"
@@ -16,6 +17,7 @@ constexpr double sharp_change = 1.25;
 constexpr double notable_untrained_share = 0.05;
 
 const Values headlines = {
+    {"less-portable", "Some machines that run the baseline cannot run these"},
     {"not-held-out",
      "These were timed on what the profile was trained on, which can flatter it, and need `eval` "
      "inputs of their own"},
@@ -114,6 +116,9 @@ Findings findings_of(const Analysis& analysis) {
     if (run.kind == RunKind::project && variant.contender && is_sharp(size.value, bytes)) {
       found["metric-moved"].push_back(describe_change(size, bytes) + " in " + variant.name);
     }
+    const auto further = explain::further_needs(run.variants.front().facts, variant.facts);
+    if (variant.contender && !further.empty())
+      found["less-portable"].push_back(variant.name + " needs " + join(further, " and "));
   }
   for (const ConfigurationResult& result : analysis.configurations)
     inspect_configuration(run, result, found);

@@ -1,0 +1,74 @@
+#include "explain/function_times.hpp"
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Demangle/Demangle.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "stats/estimate.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::explain {
+namespace {
+
+// One name for all the pieces and copies that compilers make of a function, as with f.cold,
+// f.isra.0 and f.llvm.123, and without the hash that rustc gives it anew in each build.
+std::string function_of(std::string_view symbol) {
+  const bool is_rust = symbol.starts_with("_ZN") && contains(symbol, "17h");
+  const size_t suffix = is_rust ? symbol.find("E.", symbol.rfind("17h")) : symbol.find('.', 1);
+  if (suffix != std::string_view::npos) symbol = symbol.substr(0, suffix + (is_rust ? 1 : 0));
+  std::string name = llvm::demangle(symbol);
+  constexpr size_t hash_length = std::string_view("::h0123456789abcdef").size();
+  if (is_rust && name.size() > hash_length && name.rfind("::h") == name.size() - hash_length)
+    name.resize(name.size() - hash_length);
+  return name;
+}
+
+}  // namespace
+
+void FunctionTimes::add(Side side, size_t round, std::string_view report) {
+  rounds_ = std::max(rounds_, round + 1);
+  for (const std::string_view line : split(report, "\n")) {
+    const auto fields = split(line, "\t");
+    if (fields.size() != 3) continue;
+    const auto nanoseconds = parse_number(llvm::StringRef(fields[0]).trim());
+    if (!nanoseconds) continue;
+    const std::string binary = llvm::StringRef(fields[1]).trim().str();
+    const auto [mode, symbol] = llvm::StringRef(fields[2]).trim().split(' ');
+    const bool is_address = symbol.starts_with("0x") || symbol.starts_with("0000");
+    const std::string name = mode == "[k]" ? "the kernel"
+                             : is_address  ? std::string(unnamed_code) + binary
+                                           : function_of(symbol);
+    Times& times = functions_[name];
+    times.binary = mode == "[k]" ? "" : binary;
+    times.seconds[side].resize(rounds_);
+    times.seconds[side][round] += *nanoseconds / 1e9;
+  }
+}
+
+std::vector<FunctionChange> FunctionTimes::changes() const {
+  // Only the largest are shown, so their intervals must hold together.
+  constexpr size_t family = 10;
+  std::vector<FunctionChange> changes;
+  for (auto [name, times] : functions_) {
+    for (std::vector<double>& seconds : times.seconds) seconds.resize(rounds_);
+    std::vector<double> gains;
+    for (size_t round = 0; round < rounds_; ++round)
+      gains.push_back(times.seconds[after][round] - times.seconds[before][round]);
+    const auto typical = [](const auto& seconds) { return stats::trimmed_mean(seconds); };
+    // A sample more or less is no change, however steady.
+    stats::Estimate gain = typical(gains);
+    gain.standard_error = std::max(
+        gain.standard_error, 1.0 / samples_per_second / std::sqrt(static_cast<double>(rounds_)));
+    changes.push_back({name, times.binary, Seconds(typical(times.seconds[before]).value),
+                       Seconds(typical(times.seconds[after]).value),
+                       stats::interval(gain, stats::Ending::planned, family).excludes(0)});
+  }
+  std::ranges::sort(changes, std::greater(), [](const FunctionChange& change) {
+    return std::chrono::abs(change.after - change.before);
+  });
+  return changes;
+}
+
+}  // namespace pgokit::explain

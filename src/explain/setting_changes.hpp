@@ -1,0 +1,37 @@
+// The differences between two variants' settings, as changes that can be applied one by one.
+#pragma once
+
+#include "explain/bisector.hpp"
+#include "model/project.hpp"
+
+namespace pgokit::explain {
+
+class SettingChanges {
+ public:
+  SettingChanges(VariantSettings good, VariantSettings bad);
+
+  // Such as "-DUSE_X=ON", "without -O3" or "cc=gcc".
+  std::vector<std::string> names() const;
+  bool is_revision(size_t change) const { return changes_[change].kind == Kind::revision; }
+
+  VariantSettings applied(const Selection& selection) const;
+
+ private:
+  using Words = Command VariantSettings::*;
+  enum class Kind { revision, compiler, option };
+
+  struct Change {
+    Kind kind = Kind::option;
+    std::string name;
+    Words list = nullptr;
+    std::string key;
+  };
+
+  void add_options(Words list);
+
+  VariantSettings good_;
+  VariantSettings bad_;
+  std::vector<Change> changes_;
+};
+
+}  // namespace pgokit::explain

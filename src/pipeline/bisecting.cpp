@@ -1,0 +1,169 @@
+#include "pipeline/bisecting.hpp"
+
+#include <cmath>
+
+#include "explain/setting_changes.hpp"
+#include "pipeline/bisect_lab.hpp"
+#include "pipeline/collecting.hpp"
+#include "pipeline/ends.hpp"
+#include "pipeline/repository.hpp"
+#include "pipeline/timing.hpp"
+#include "support/collections.hpp"
+
+namespace pgokit::pipeline {
+namespace {
+
+using explain::Blame;
+using explain::Selection;
+
+// With the commit's full name, so that two names for one commit are no difference.
+VariantSettings end_to_bisect(const Session& session, const std::string& name,
+                              const Command& comparison) {
+  VariantSettings settings = settings_of_end(session, name);
+  if (!settings.prebuilt.empty()) {
+    throw UsageError("cannot-bisect", name + " is prebuilt, so it has no settings to take apart",
+                     "Write the options, flags and compiler that it was built with as a variant, "
+                     "and bisect that. This shows what the binary tells of them:\n  " +
+                         shell_line(comparison));
+  }
+  const bool is_own = find_by(session.project.variants, &VariantSettings::name, name) != nullptr;
+  if (settings.optimize || (!is_own && !is_ad_hoc(settings) && name != release_variant)) {
+    throw UsageError("cannot-bisect",
+                     name + " is built by pgokit's own recipe, which bisect does not take apart",
+                     "Give release, a git revision, or a variant of your own without 'optimize'. "
+                     "To see where the time went:\n  " +
+                         shell_line(comparison));
+  }
+  if (!settings.revision.empty())
+    settings.revision = Repository(session).resolve(settings.revision);
+  return settings;
+}
+
+double min_effect_of(const Session& session) {
+  return schedule_of(session.project, session.options).rules.min_effect;
+}
+
+struct CommitBlame {
+  Blame blame;
+  std::vector<std::string> culprits;  // empty text for the uncommitted changes
+  size_t searched = 0;
+};
+
+// From `first` to `last`, with otherwise fixed settings. An empty revision is the source folder.
+CommitBlame search_commits(const Session& session, BisectLab& lab, const VariantSettings& settings,
+                           const std::string& first, const std::string& last) {
+  const Repository repository(session);
+  std::vector<std::string> commits =
+      repository.commits_between(first.empty() ? "HEAD" : first, last.empty() ? "HEAD" : last);
+  if (last.empty()) commits.emplace_back();
+  if (commits.empty()) return {};
+  const auto settings_of = [=](const Selection& selection) {
+    VariantSettings at = settings;
+    at.revision = selection.empty() ? first : commits[selection.back()];
+    return at;
+  };
+  lab.study(settings_of, commits.size());
+  CommitBlame found{explain::blame_commit(lab, commits.size(), min_effect_of(session))};
+  found.culprits =
+      map_to_vector(found.blame.culprits, [&](size_t index) { return commits[index]; });
+  found.searched = commits.size();
+  if (found.blame.outcome != BisectOutcome::found || found.culprits.size() > 1) return found;
+
+  // A merge keeps the blame only if no commit of the branch that it brought in takes it.
+  const std::string merge = found.culprits.front();
+  const auto branch = merge.empty() ? std::nullopt : repository.find(merge + "^2");
+  const auto fork = branch ? repository.fork_of(merge) : std::nullopt;
+  if (!fork) return found;
+  const CommitBlame within = search_commits(session, lab, settings, *fork, *branch);
+  found.searched += within.searched;
+  if (within.blame.outcome == BisectOutcome::found &&
+      within.blame.of_culprits->value > std::sqrt(found.blame.of_culprits->value)) {
+    found.culprits = within.culprits;
+    found.blame.of_culprits = within.blame.of_culprits;
+    found.blame.is_blurred = within.blame.is_blurred;
+  }
+  return found;
+}
+
+std::vector<Culprit> describe_commits(const Session& session,
+                                      const std::vector<std::string>& commits) {
+  const Repository repository(session);
+  return map_to_vector(commits, [&](const std::string& commit) {
+    return commit.empty() ? Culprit{"uncommitted changes"}
+                          : Culprit{commit, repository.subject_of(commit)};
+  });
+}
+
+// The revision's place among the culprits goes to the commit, if one is found.
+void narrow_to_commit(const Session& session, BisectLab& lab, const VariantSettings& settings,
+                      const std::string& from, Blame& blame, Bisection& result) {
+  const CommitBlame found = search_commits(session, lab, settings, from, settings.revision);
+  result.commits = found.searched;
+  if (found.blame.outcome != BisectOutcome::found) {
+    result.findings.push_back(
+        {"no-single-commit", found.searched == 0
+                                 ? "The bad revision is older than the good one, so no commit "
+                                   "brought the slowdown in."
+                                 : "No single commit could be shown to account for the slowdown."});
+    return;
+  }
+  const std::vector<Culprit> commits = describe_commits(session, found.culprits);
+  result.culprits.insert(result.culprits.erase(result.culprits.begin()), commits.begin(),
+                         commits.end());
+  blame.of_culprits = found.blame.of_culprits;
+  blame.is_blurred |= found.blame.is_blurred;
+  blame.without_culprits.reset();
+}
+
+void conclude(const Blame& blame, double min_effect, Bisection& result) {
+  result.outcome = blame.outcome;
+  result.whole = blame.whole;
+  result.of_culprits = blame.of_culprits;
+  result.without_culprits = blame.without_culprits;
+  result.share = blame.share();
+  if (blame.is_blurred) {
+    result.findings.push_back({"not-separable",
+                               "The builds that would tell these apart fail, so some of them may "
+                               "be harmless."});
+  }
+  if (blame.without_culprits && blame.without_culprits->low > 1 + min_effect) {
+    result.findings.push_back({"another-cause",
+                               "The other changes slow it too. Remove these from the variant, and "
+                               "bisect again."});
+  }
+}
+
+}  // namespace
+
+Bisection bisect(const Session& session, const std::string& good, const std::string& bad) {
+  require_workloads(session, Phase::eval);
+  const VariantSettings first = end_to_bisect(session, good, {"pgo", "diff", good, bad});
+  const VariantSettings last = end_to_bisect(session, bad, {"pgo", "diff", good, bad});
+  const explain::SettingChanges changes(first, last);
+  Bisection result{.good = good, .bad = bad, .candidates = changes.names()};
+  const size_t count = result.candidates.size();
+  if (count == 0) return result;
+
+  BisectLab lab(session, first, last);
+  lab.study(
+      [&](const Selection& selection) {
+        return selection.size() == count ? last
+               : selection.empty()       ? first
+                                         : changes.applied(selection);
+      },
+      count);
+  Blame blame = explain::blame_settings(lab, count, min_effect_of(session));
+  for (const size_t change : blame.culprits) result.culprits.push_back({result.candidates[change]});
+  if (blame.outcome == BisectOutcome::found && changes.is_revision(blame.culprits.front())) {
+    const bool is_all = blame.culprits.size() == count;
+    narrow_to_commit(session, lab, is_all ? last : changes.applied(blame.culprits), first.revision,
+                     blame, result);
+  }
+  conclude(blame, min_effect_of(session), result);
+  result.configurations = lab.configurations();
+  result.builds = lab.builds_beyond_ends();
+  append(result.findings, lab.findings());
+  return result;
+}
+
+}  // namespace pgokit::pipeline
