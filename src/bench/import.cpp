@@ -121,9 +121,12 @@ Run compare_runs(const Run& earlier, const Run& later) {
   std::map<std::string, const Measurement*> by_name;
   for (const Measurement& each : later.measurements) by_name[each.configuration] = &each;
 
+  std::string processors;
   for (const Measurement& before : earlier.measurements) {
     const Measurement* after = by_name[before.configuration];
     if (after == nullptr) continue;
+    if (earlier.machine_of(before).cpu != later.machine_of(*after).cpu)
+      processors = earlier.machine_of(before).cpu + " and " + later.machine_of(*after).cpu;
     for (const Series& old_series : before.series) {
       const Series* new_series = find_by(after->series, &Series::variant, old_series.variant);
       if (new_series == nullptr) continue;
@@ -146,10 +149,9 @@ Run compare_runs(const Run& earlier, const Run& later) {
   }
   result.project = later.project;
   result.min_effect = later.min_effect;
-  if (earlier.machine.cpu != later.machine.cpu) {
+  if (!processors.empty()) {
     result.findings.push_back(
-        {"different-machines", "The runs were on different processors: " + earlier.machine.cpu +
-                                   " and " + later.machine.cpu + "."});
+        {"different-machines", "The runs were on different processors: " + processors + "."});
   }
   return result;
 }

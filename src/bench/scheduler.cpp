@@ -15,6 +15,8 @@ namespace {
 
 constexpr int most_rounds = 100'000;
 
+}  // namespace
+
 size_t count_comparisons(const std::vector<Contest>& contests) {
   size_t count = 0;
   for (const Contest& contest : contests) {
@@ -22,8 +24,6 @@ size_t count_comparisons(const std::vector<Contest>& contests) {
   }
   return count;
 }
-
-}  // namespace
 
 void seat(std::vector<Entrant>& entrants, const fs::path& folder) {
   const auto within_build = [](const Entrant& entrant) {
@@ -34,7 +34,7 @@ void seat(std::vector<Entrant>& entrants, const fs::path& folder) {
   for (Entrant& entrant : entrants) {
     executor::Subject& subject = entrant.subject;
     subject.slot = folder / fmt::format("{:03}", &entrant - entrants.data());
-    subject.env = toolchain::discard_counts();
+    subject.env.merge(toolchain::discard_counts());
     make_empty_directory(subject.slot);
     if (subject.build.empty()) continue;
     const std::string program = within_build(entrant);
@@ -45,9 +45,20 @@ void seat(std::vector<Entrant>& entrants, const fs::path& folder) {
   }
 }
 
+Entrant unseated(Entrant entrant) {
+  executor::Subject& subject = entrant.subject;
+  subject.slot.clear();
+  if (subject.build.empty()) return entrant;
+  const fs::path build = fs::read_symlink(subject.build);
+  if (!subject.program.empty())
+    subject.program = build / subject.program.lexically_relative(subject.build);
+  subject.build = build;
+  return entrant;
+}
+
 Measured measure(const Project& project, const std::vector<Contest>& contests, Schedule schedule,
                  Progress& progress) {
-  schedule.rules.family = count_comparisons(contests);
+  schedule.rules.family = schedule.comparisons.value_or(count_comparisons(contests));
   schedule.rules.shared_core = usable_cores().back();
   std::mt19937_64 random(schedule.seed);
   executor::Runner runner(project);

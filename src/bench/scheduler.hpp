@@ -17,7 +17,8 @@ struct Schedule {
   std::optional<Seconds> budget;
   Pace pace;  // where there is no budget
   uint64_t seed = 0;
-  Rules rules;  // `family` and `shared_core` are filled in here
+  Rules rules;                        // `family` and `shared_core` are filled in here
+  std::optional<size_t> comparisons;  // of the whole benchmark, where this is a part of one
 };
 
 struct Measured {
@@ -25,10 +26,14 @@ struct Measured {
   Findings findings;
 };
 
+size_t count_comparisons(const std::vector<Contest>& contests);
+
 Measured measure(const Project& project, const std::vector<Contest>& contests, Schedule schedule,
                  Progress& progress);
 
 // Gives each entrant a slot below `folder`, and a program path as long as every other's.
 void seat(std::vector<Entrant>& entrants, const fs::path& folder);
+// As it was before, to be seated elsewhere.
+Entrant unseated(Entrant entrant);
 
 }  // namespace pgokit::bench

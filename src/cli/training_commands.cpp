@@ -1,17 +1,104 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
 #include "cli/command_line.hpp"
+#include "farm/task.hpp"
+#include "pipeline/sharding.hpp"
 #include "pipeline/training.hpp"
 #include "report/commands.hpp"
+#include "support/text.hpp"
 
 namespace pgokit::cli {
+namespace {
 
 using pipeline::Session;
 
+struct Sharding {
+  std::optional<farm::ShardId> id;
+  fs::path output;
+};
+
+Reply train_shard(const Session& session, const Sharding& sharding) {
+  const pipeline::ShardResult result =
+      pipeline::train_shard(session, *sharding.id, sharding.output);
+  const fs::path folder = fs::canonical(sharding.output);
+  const std::string text =
+      fmt::format("Shard {} trained on {} of {}: {}", sharding.id->text(), result.trained,
+                  count_of(result.total, "configuration"), folder.string());
+  report::Output output{
+      {{"", {report::Paragraph{text}}}},
+      {{"shard", sharding.id->text()}, {"output", folder}, {"configurations", result.trained}}};
+  report::add_findings(output, result.findings);
+  return {output};
+}
+
+void add_train(CommandLine& line) {
+  const auto sharding = std::make_shared<Sharding>();
+  CLI::App& train =
+      line.add("train", "Build the instrumented variant, run the workloads, store the profile",
+               {"pgo-train", "pgo-train --only 'encode/*model=bpe*'",
+                "pgo-train --shard 2/4 --output shard-2", "pgo-train --executor slurm"},
+               [=](const Arguments& arguments, Progress& progress) -> Reply {
+                 const Session session(arguments.options, progress);
+                 if (sharding->id) return train_shard(session, *sharding);
+                 return {report::describe(pipeline::train(session))};
+               });
+  const auto read_shard = [=](const std::string& text) {
+    sharding->id = farm::ShardId::parse(text);
+    if (!sharding->id)
+      throw CLI::ValidationError("--shard", "'" + text + "' is not one of 1/N to N/N, such as 2/4");
+  };
+  CLI::Option* shard = train.add_option_function<std::string>(
+      "--shard", read_shard, "Train on one share of the configurations, for `pgo merge`");
+  CLI::Option* output = train.add_option("-o,--output", sharding->output, "The shard's folder");
+  shard->type_name("I/N")->needs(output);
+  output->type_name("DIR")->needs(shard);
+
+  static const std::map<std::string, Counting> counters = {{"plain", Counting::plain},
+                                                           {"atomic", Counting::atomic},
+                                                           {"continuous", Counting::continuous}};
+  train
+      .add_option_function<std::string>(
+          "--counters",
+          [&line](const std::string& name) { line.options().counters = counters.at(name); },
+          "The cheapest counters to use (default plain)")
+      ->check(CLI::IsMember(counters));
+}
+
+void add_merge(CommandLine& line) {
+  const auto folders = std::make_shared<std::vector<fs::path>>();
+  line.add("merge", "Store the profile from the shards of `pgo-train --shard`",
+           {"pgo merge shard-1 shard-2 shard-3 shard-4", "pgo merge shards --json"},
+           [=](const Arguments& arguments, Progress& progress) -> Reply {
+             return {
+                 report::describe(pipeline::merge_shards(*folders, arguments.options, progress))};
+           })
+      .add_option("folders", *folders, "Each a shard, or a folder of shards")
+      ->type_name("DIR")
+      ->required();
+}
+
+// What a Slurm job runs. The help leaves it out.
+void add_task(CommandLine& line) {
+  const auto folder = std::make_shared<fs::path>();
+  const auto number = std::make_shared<size_t>();
+  CLI::App& task = line.add("farm-task", "Run one task of a Slurm job that pgo submitted", {},
+                            [=](const Arguments&, Progress& progress) -> Reply {
+                              farm::run_task(farm::JobFolder(*folder), *number, progress);
+                              return {};
+                            });
+  task.group("");
+  task.add_option("folder", *folder)->required();
+  task.add_option("number", *number)->required();
+}
+
+}  // namespace
+
 void add_training_commands(CommandLine& line) {
-  line.add("train", "Build the instrumented variant, run the workloads, store the profile",
-           {"pgo-train", "pgo-train --only 'encode/*model=bpe*'"},
-           [](const Arguments& arguments, Progress& progress) -> Reply {
-             return {report::describe(pipeline::train(Session(arguments.options, progress)))};
-           });
+  add_train(line);
+  add_merge(line);
+  add_task(line);
 }
 
 }  // namespace pgokit::cli

@@ -4,6 +4,8 @@
 
 #include "config/matrix.hpp"
 #include "executor/harness.hpp"
+#include "farm/shard_set.hpp"
+#include "farm/training.hpp"
 #include "pipeline/recipes.hpp"
 #include "profile/shares.hpp"
 #include "support/error.hpp"
@@ -12,13 +14,49 @@
 namespace pgokit::pipeline {
 namespace {
 
+Counting first_counting(const Session& session, const toolchain::Toolchain& toolchain) {
+  if (!toolchain.supports(session.options.counters)) {
+    throw UsageError("bad-usage", toolchain.compilers().id.text() + " has no such counters",
+                     "Leave out --counters, or train with Clang.");
+  }
+  // Threads are worth remembering. Continuous counters lose call targets, so are earned each time.
+  return std::max(session.options.counters,
+                  std::min(*recipe_of(session, instrumented_variant).instrument, Counting::atomic));
+}
+
+// A second round instruments a build that is made from the merged profile, so no shard has one.
+std::optional<Collected> from_shards(const Session& session, const Collection& collection) {
+  const Recipe& recipe = collection.recipe;
+  if (!session.options.shards || recipe.profile) return std::nullopt;
+  const auto round = session.options.shards->round({recipe.owner, recipe.steps, collection.added},
+                                                   session.compilers(recipe.owner).id);
+  if (!round) return std::nullopt;
+  return Collected{
+      farm::training_of(*round, to_train(session.project, collection.added), session.options.jobs),
+      round->counting};
+}
+
+train::Training run_training(const Session& session, const toolchain::Toolchain& toolchain,
+                             const std::vector<Configuration>& configurations,
+                             const train::TrainingRequest& request) {
+  if (configurations.empty()) return {};
+  if (session.options.executor == "local")
+    return train::run_training(session.project, toolchain, configurations, request,
+                               session.progress);
+  return farm::run_training(session.project, toolchain, configurations, request,
+                            session.workspace.farm(), session.progress);
+}
+
+}  // namespace
+
 train::TrainingRequest request_for(const Session& session, const Variant& instrumented,
                                    const fs::path& folder) {
   return {.instrumented = instrumented.subject(),
           .folder = folder,
           .fallback_counts = session.workspace.fallback_counts(),
           .cache = session.workspace.cache(),
-          .jobs = session.options.jobs};
+          .jobs = session.options.jobs,
+          .job_slots = session.job_slots()};
 }
 
 std::vector<Configuration> to_train(const Project& project, const std::vector<std::string>& added) {
@@ -33,8 +71,6 @@ std::vector<Configuration> to_train(const Project& project, const std::vector<st
   }
   return configurations;
 }
-
-}  // namespace
 
 void require_workloads(const Session& session, Phase phase) {
   const auto takes_part = [&](const auto& workload) {
@@ -67,25 +103,22 @@ Collected collect_profiles(const Session& session, Collection collection) {
   Recipe& recipe = collection.recipe;
   const toolchain::Toolchain& toolchain = session.toolchain(recipe.owner);
   toolchain.check_tools();
+  if (auto collected = from_shards(session, collection)) return std::move(*collected);
   if (collection.folder.empty()) collection.folder = session.workspace.training();
-  // Threads are worth remembering. Continuous counters lose call targets, so are earned each time.
-  if (!recipe.instrument)
-    recipe.instrument =
-        std::min(*recipe_of(session, instrumented_variant).instrument, Counting::atomic);
+  if (!recipe.instrument) recipe.instrument = first_counting(session, toolchain);
 
   for (Findings findings;;) {
     const Variant instrumented = build_recipe(session, collection.build, recipe);
-    const auto configurations =
-        with_cases(session, to_train(session.project, collection.added), instrumented);
+    const auto all = with_cases(session, to_train(session.project, collection.added), instrumented);
+    const auto configurations = collection.shard ? collection.shard->share_of(all) : all;
     session.progress.stage("Training on " + count_of(configurations.size(), "configuration"));
     train::TrainingRequest request = request_for(session, instrumented, collection.folder);
     request.counting = *recipe.instrument;
-    train::Training training =
-        train::run_training(session.project, toolchain, configurations, request, session.progress);
+    train::Training training = run_training(session, toolchain, configurations, request);
     if (!training.escalation) {
       append(training.findings, findings);
       append(training.findings, toolchain.caveats(instrumented.folder));
-      return {std::move(training), request.counting};
+      return {std::move(training), request.counting, map_to_vector(all, &Configuration::name)};
     }
     const auto& [counting, reason] = *training.escalation;
     recipe.instrument = counting;

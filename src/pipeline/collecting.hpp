@@ -1,6 +1,7 @@
 // Running instrumented builds.
 #pragma once
 
+#include "farm/shard.hpp"
 #include "pipeline/building.hpp"
 #include "train/trainer.hpp"
 
@@ -13,6 +14,11 @@ std::vector<Configuration> with_cases(const Session& session,
 std::vector<Configuration> configurations_for(const Session& session, Phase phase,
                                               const Variant& variant);
 
+// With those in `added`, which a pairwise cover would leave out.
+std::vector<Configuration> to_train(const Project& project, const std::vector<std::string>& added);
+train::TrainingRequest request_for(const Session& session, const Variant& instrumented,
+                                   const fs::path& folder);
+
 // Throws if no workload takes part in `phase`.
 void require_workloads(const Session& session, Phase phase);
 
@@ -20,15 +26,18 @@ struct Collection {
   std::string build = instrumented_variant;
   Recipe recipe;  // what is instrumented
   fs::path folder;
-  std::vector<std::string> added;  // configurations that a pairwise cover would leave out
+  std::vector<std::string> added;      // configurations that a pairwise cover would leave out
+  std::optional<farm::ShardId> shard;  // to train on only its share of the configurations
 };
 
 struct Collected {
   train::Training training;
   Counting counting = Counting::plain;
+  std::vector<std::string> listing;  // the names of all configurations, in any shard
 };
 
-// Builds and runs an instrumented variant, with the cheapest counters that count rightly.
+// Builds and runs an instrumented variant, with the cheapest counters that count rightly. In
+// `pgo merge`, it takes the shards' counts instead, where they have them.
 Collected collect_profiles(const Session& session, Collection collection = {});
 
 // For each configuration, how much of it runs in code that the stored profile never reached.

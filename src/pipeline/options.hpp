@@ -1,9 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "model/project.hpp"
+#include "model/recipe.hpp"
+
+namespace pgokit::farm {
+class ShardSet;
+}
 
 namespace pgokit::pipeline {
 
@@ -19,6 +25,8 @@ struct Options {
   std::optional<double> min_effect;
   std::optional<double> threshold;
   std::string executor = "local";
+  Counting counters = Counting::plain;           // the cheapest that training may use
+  std::shared_ptr<const farm::ShardSet> shards;  // which `pgo merge` takes counts from
   uint64_t seed = 0;
   bool overlap = false;
   std::string command_line;

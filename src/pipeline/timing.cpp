@@ -4,6 +4,8 @@
 
 #include "bench/machine.hpp"
 #include "config/placeholders.hpp"
+#include "config/project_reader.hpp"
+#include "farm/timing.hpp"
 #include "process/run.hpp"
 #include "store/workspace.hpp"
 #include "support/collections.hpp"
@@ -62,10 +64,15 @@ bench::Schedule schedule_of(const Project& project, const Options& options) {
                     .overlap = options.overlap}};
 }
 
-bench::Measured measure(const Project& project, const Options&,
+bench::Measured measure(const Project& project, const Options& options,
                         const std::vector<bench::Contest>& contests,
                         const bench::Schedule& schedule, Progress& progress) {
-  return bench::measure(project, contests, schedule, progress);
+  if (options.executor == "local") return bench::measure(project, contests, schedule, progress);
+  Project placed = project;
+  // Commands that are compared belong to no project, but go to its cluster.
+  if (project.file.empty() && fs::exists(options.config))
+    placed.slurm = config::load_project(options.config).slurm;
+  return farm::measure(placed, contests, schedule, store::Workspace(project.root).farm(), progress);
 }
 
 void time_contests(const Project& project, const Options& options,
@@ -82,6 +89,7 @@ void time_contests(const Project& project, const Options& options,
   schedule.rules.compare_outputs = run.kind == RunKind::project;
   bench::Measured measured = measure(project, options, contests, schedule, progress);
   run.measurements = std::move(measured.measurements);
+  if (!contests.empty()) run.machine = run.machine_of(run.measurements.front());
   append(run.findings, measured.findings);
   for (size_t index = 0; index < contests.size(); ++index) {
     std::tie(run.measurements[index].items, run.measurements[index].item_unit) = items[index];

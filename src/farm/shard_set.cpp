@@ -1,0 +1,155 @@
+#include "farm/shard_set.hpp"
+
+#include <fmt/core.h>
+
+#include "farm/wire.hpp"
+#include "support/collections.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::farm {
+namespace {
+
+constexpr const char* train_alike =
+    "Train every shard and merge them from one commit, with the same inputs, compiler and options.";
+
+Failure mismatch(const Shard& shard, const std::string& problem,
+                 const std::string& hint = train_alike) {
+  return {"mismatched-shard", shard.title() + " " + problem, hint};
+}
+
+std::vector<fs::path> shards_in(const fs::path& folder) {
+  if (holds_shard(folder)) return {folder};
+  std::vector<fs::path> found;
+  if (fs::is_directory(folder)) found.assign(fs::directory_iterator(folder), {});
+  std::erase_if(found, std::not_fn(holds_shard));
+  if (found.empty()) {
+    throw Failure("missing-shard", "there is no shard in " + folder.string(),
+                  "Name the folders that `pgo-train --shard I/N --output DIR` wrote.");
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+// Blames a shard that differs from most.
+template <typename Aspect>
+void require_alike(const std::vector<Shard>& shards, const std::string& name,
+                   const Aspect& aspect) {
+  std::map<std::string, std::vector<const Shard*>> kinds;
+  for (const Shard& shard : shards) kinds[encode(std::invoke(aspect, shard))].push_back(&shard);
+  if (kinds.size() == 1) return;
+  const auto [rare, usual] =
+      std::ranges::minmax_element(kinds, {}, [](const auto& kind) { return kind.second.size(); });
+  throw mismatch(*rare->second.front(),
+                 "differs from " + usual->second.front()->title() + " in " + name);
+}
+
+void require_same_files(const Shard& shard, const FileDigests& files, const std::string& kind,
+                        Checkout& checkout) {
+  std::vector<std::string> different;
+  for (const auto& [name, digest] : files) {
+    const std::string& ours = checkout.digest_of(name);
+    if (ours != digest)
+      different.push_back(checkout.shown(name) + (ours.empty() ? " (missing here)" : ""));
+  }
+  if (!different.empty())
+    throw mismatch(shard, "had other " + kind + " than this checkout: " + some_of(different));
+}
+
+// Plain counters that saw no thread count just as atomic ones do. Continuous ones record less.
+Counting common_counting(const std::vector<Shard>& shards, size_t round) {
+  const Shard& sturdiest = *std::ranges::max_element(
+      shards, {}, [&](const Shard& shard) { return shard.rounds[round].counting; });
+  const Counting counting = sturdiest.rounds[round].counting;
+  std::vector<std::string> others;
+  for (const Shard& shard : shards) {
+    const Round& own = shard.rounds[round];
+    if (own.counting != counting && !own.profiles.empty()) others.push_back(shard.title());
+  }
+  if (counting != Counting::continuous || others.empty()) return counting;
+  throw mismatch(sturdiest,
+                 "has continuous counters, which do not mix with those of " + some_of(others),
+                 "Train every shard with --counters continuous.");
+}
+
+}  // namespace
+
+ShardSet::ShardSet(const std::vector<fs::path>& folders) {
+  for (const fs::path& folder : folders) {
+    for (const fs::path& each : shards_in(folder)) shards_.push_back(read_shard(each));
+  }
+  std::ranges::sort(shards_, {}, [](const Shard& shard) { return std::tie(shard.id.index, shard.folder); });
+  require_alike(shards_, "the number of shards", [](const Shard& shard) { return shard.id.count; });
+  require_each_once();
+}
+
+void ShardSet::require_each_once() const {
+  const auto index_of = [](const Shard& shard) { return shard.id.index; };
+  if (const auto twin = std::ranges::adjacent_find(shards_, {}, index_of); twin != shards_.end()) {
+    throw Failure("repeated-shard",
+                  fmt::format("shard {} is given twice: {} and {}", twin->id.text(),
+                              twin[0].folder.string(), twin[1].folder.string()),
+                  "Give each shard once, or its counts would be doubled.");
+  }
+  std::vector<std::string> missing;
+  for (ShardId id{1, first().id.count}; id.index <= id.count; ++id.index) {
+    if (!std::ranges::binary_search(shards_, id.index, {}, index_of)) missing.push_back(id.text());
+  }
+  if (missing.empty()) return;
+  throw Failure(
+      "missing-shard",
+      fmt::format(
+          fmt::runtime(missing.size() == 1 ? "shard {} is missing" : "shards {} are missing"),
+          some_of(missing, 10)),
+      "Name its folder too, or make it: pgo-train --shard " + missing.front() + " --output DIR");
+}
+
+void ShardSet::require_match(const Project& project) const {
+  Checkout checkout(project);
+  const std::string config = checkout.config_digest();
+  for (const Shard& shard : shards_) {
+    if (shard.config != config)
+      throw mismatch(shard,
+                     "had another " + project.file.filename().string() + " than this checkout");
+    require_same_files(shard, shard.sources, "source", checkout);
+    require_same_files(shard, shard.inputs, "inputs", checkout);
+  }
+  require_alike(shards_, "--only", &Shard::only);
+  require_alike(shards_, "--variants", &Shard::variants);
+  for (const auto& circumstance : first().circumstances) {
+    require_alike(shards_, "its " + circumstance.first,
+                  [&](const Shard& shard) { return shard.circumstances.at(circumstance.first); });
+  }
+  require_alike(shards_, "the variant that its stored manifest had chosen",
+                [](const Shard& shard) { return map_to_vector(shard.rounds, &Round::id); });
+}
+
+std::optional<Round> ShardSet::round(const RoundId& wanted, const CompilerId& compiler) const {
+  const auto serves = [&](const Round& round) {
+    return round.id.owner == wanted.owner && round.id.steps == wanted.steps &&
+           std::ranges::all_of(wanted.added,
+                               [&](const std::string& name) { return has(round.id.added, name); });
+  };
+  const size_t number = std::ranges::find_if(first().rounds, serves) - first().rounds.begin();
+  if (number == first().rounds.size()) return std::nullopt;
+
+  for (const Shard& shard : shards_) {
+    const std::string used = shard.rounds[number].compiler.text();
+    if (used != compiler.text())
+      throw mismatch(shard,
+                     "was built with " + used + ", but the compiler here is " + compiler.text());
+  }
+  require_alike(shards_, "the configurations or cases that it listed",
+                [&](const Shard& shard) { return shard.rounds[number].listing; });
+  Round whole{.id = wanted, .compiler = compiler, .counting = common_counting(shards_, number)};
+  whole.profiles.resize(first().rounds[number].total);
+  for (const Shard& shard : shards_) {
+    const Round& part = shard.rounds[number];
+    for (size_t place = 0; place < part.profiles.size(); ++place)
+      whole.profiles.at(shard.id.position_of(place)) = part.profiles[place];
+    append(whole.findings, part.findings);
+  }
+  return whole;
+}
+
+}  // namespace pgokit::farm

@@ -1,0 +1,126 @@
+#include "farm/slurm.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <array>
+
+#include "process/spawn.hpp"
+#include "process/supervisor.hpp"
+#include "support/collections.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::farm::slurm {
+namespace {
+
+// The user's defaults that would hide our jobs from us, or keep sbatch from returning.
+Command without_defaults(const Command& command) {
+  Command line = {"env"};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view setting = *entry;
+    for (const char* start :
+         {"SQUEUE_", "SCANCEL_", "SINFO_", "SBATCH_WAIT=", "SBATCH_CLUSTERS=", "SBATCH_ERROR="}) {
+      if (setting.starts_with(start))
+        append(line, {"-u", std::string(setting.substr(0, setting.find('=')))});
+    }
+  }
+  append(line, command);
+  return line;
+}
+
+std::string ask(const Command& command, const fs::path& directory = {}) {
+  if (!process::find_program(command.front())) {
+    throw UsageError("no-slurm", "--executor slurm needs " + command.front() + " on PATH",
+                     "Run pgo where you submit jobs. Debian: apt install slurm-client");
+  }
+  const Descriptor output(::memfd_create("output", MFD_CLOEXEC));
+  const Descriptor errors(::memfd_create("errors", MFD_CLOEXEC));
+  const auto path_of = [](const Descriptor& file) {
+    return fmt::format("/proc/{}/fd/{}", ::getpid(), file.get());
+  };
+  const process::Invocation invocation{.command = without_defaults(command),
+                                       .directory = directory,
+                                       .output = path_of(output),
+                                       .errors = path_of(errors)};
+  // A supervisor of its own, so that an interrupted sbatch is gone before its job is cancelled.
+  if (process::Supervisor().run({.invocations = {invocation}}).front().ended_with(0))
+    return read_file(invocation.output);
+
+  const std::string said = read_file(invocation.errors);
+  const std::string message =
+      command.front() + " failed:\n  " +
+      join(map_to_vector(split(said, "\n"), [](auto line) { return std::string(line); }), "\n  ");
+  for (const char* sign : {"Unable to contact slurm controller", "Socket timed out", "Zero Bytes",
+                           "Connection re", "standby mode", "Transport endpoint"}) {
+    if (!contains(said, sign)) continue;
+    throw Unreachable("slurm-unreachable", "Slurm's controller does not answer. " + message,
+                      "When `scontrol ping` shows it up, run the same command again. It takes up "
+                      "any jobs that it had submitted.");
+  }
+  throw Failure("slurm-refused", message,
+                "Check [slurm] in pgo.toml against what `sinfo` shows. If a limit on submitted "
+                "jobs is in the way, lower max_queued there.");
+}
+
+std::optional<size_t> number_after(std::string_view text, std::string_view key) {
+  const size_t start = text.find(key);
+  if (start == std::string_view::npos) return std::nullopt;
+  return parse_number(split(text.substr(start + key.size()), " =,\n").at(0));
+}
+
+}  // namespace
+
+bool TaskState::has_ended() const {
+  return has(std::array{"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL",
+                        "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT"},
+             state);
+}
+
+size_t largest_array() {
+  const std::string settings = ask({"scontrol", "show", "config"});
+  const size_t size = number_after(settings, "\nMaxArraySize").value_or(0);
+  if (size == 0) {
+    throw Failure("slurm-refused", "this cluster allows no job arrays (MaxArraySize is 0)",
+                  "Submit `pgo-train --shard I/N` as ordinary jobs instead.");
+  }
+  return std::clamp<size_t>(number_after(settings, "max_array_tasks").value_or(size), 1, size);
+}
+
+std::string submit(const std::string& name, const Command& arguments, const fs::path& directory) {
+  Command command = {"sbatch", "--parsable", "--job-name=" + name};
+  append(command, arguments);
+  const std::string answer = ask(command, directory);
+  const auto lines = split(answer, "\n");
+  return lines.empty() ? "" : std::string(lines.back().substr(0, lines.back().find(';')));
+}
+
+std::vector<TaskState> tasks_named(const std::string& name) {
+  const std::string listing = ask({"squeue", "--noheader", "--me", "--all", "--states=all",
+                                   "--name=" + name, "--format=%F|%T|%r"});
+  std::vector<TaskState> tasks;
+  for (const std::string_view line : split(listing, "\n")) {
+    const auto fields = split(line, "|");
+    if (fields.size() >= 3)
+      tasks.push_back({std::string(fields[0]), std::string(fields[1]), std::string(fields[2])});
+  }
+  return tasks;
+}
+
+bool cancel(const std::string& name) {
+  const Descriptor nothing = open_file("/dev/null", O_RDWR);
+  const process::Invocation invocation{
+      without_defaults({"scancel", "--name=" + name, fmt::format("--user={}", ::getuid())})};
+  // In its own session, out of reach of a second Ctrl-C.
+  process::Spawner spawner(invocation, {nothing.get(), nothing.get(), nothing.get()},
+                           process::Session::own);
+  return process::wait_for(spawner.start()) == 0;
+}
+
+bool forces_sharing(const std::string& partition) {
+  const std::string setting =
+      ask({"sinfo", "--noheader", "--partition=" + partition, "--format=%h"});
+  return number_after(setting, "FORCE:").value_or(1) > 1;
+}
+
+}  // namespace pgokit::farm::slurm

@@ -1,0 +1,210 @@
+#include "farm/training.hpp"
+
+#include <fcntl.h>
+
+#include <map>
+
+#include "farm/campaign.hpp"
+#include "farm/parts.hpp"
+#include "farm/wire.hpp"
+#include "support/collections.hpp"
+
+namespace pgokit::farm {
+namespace {
+
+constexpr size_t samples_of_a_workload = 4;
+constexpr Seconds time_for_a_batch{30};
+constexpr double largest_batch = 100;  // in case the samples were the quick ones
+
+using Indices = std::vector<size_t>;
+
+struct Order {
+  Project project;
+  toolchain::Compilers compilers;
+  std::vector<Configuration> configurations;
+  train::TrainingRequest request;
+};
+
+struct Outcome {
+  std::vector<Counts> counts;
+  Findings findings;
+  std::optional<train::Escalation> escalation;
+  // A program that clears its environment writes to one folder, whichever task runs it.
+  bool counts_are_mixed = false;
+  Seconds time{};
+
+  bool is_void() const { return escalation || counts_are_mixed; }
+};
+
+class FarmTrainer {
+ public:
+  FarmTrainer(const Order& whole, const Campaign& campaign, Progress& progress)
+      : whole_(whole), campaign_(campaign), progress_(progress) {
+    outcome_.counts.resize(whole.configurations.size());
+  }
+
+  Outcome run() {
+    Indices together;
+    Indices alone;
+    for (size_t index = 0; index < whole_.configurations.size(); ++index)
+      (executor::may_overlap(workload_of(index)) ? together : alone).push_back(index);
+    if (campaign_.begin()) make_empty_directory(whole_.request.fallback_counts);
+    fs::create_directories(whole_.request.fallback_counts);
+    train(together, false);
+    if (std::exchange(outcome_.counts_are_mixed, false)) {
+      progress_.note("A program clears its environment, so its runs must go one at a time");
+      outcome_.findings.clear();
+      outcome_.escalation.reset();
+      append(alone, together);
+    } else if (alone.size() > 1) {
+      progress_.note("Workloads without overlap = true go one run at a time");
+    }
+    train(alone, true);
+    return std::move(outcome_);
+  }
+
+ private:
+  const Workload& workload_of(size_t index) const { return *whole_.configurations[index].workload; }
+
+  // A few configurations of each workload go first, singly. Their times size the batches.
+  void train(const Indices& indices, bool alone) {
+    const size_t stated = whole_.project.slurm.batch;
+    std::map<std::string, Indices> rest;
+    for (const size_t index : indices) rest[workload_of(index).name].push_back(index);
+    std::vector<Indices> samples;
+    for (auto& [workload, own] : rest) {
+      const size_t count = stated > 0 ? 0 : std::min(own.size(), samples_of_a_workload);
+      const size_t last = own.size() - 1;
+      for (size_t sample = count; sample-- > 0;) {
+        const auto place = own.begin() + (count == 1 ? 0 : sample * last / (count - 1));
+        samples.push_back({*place});
+        own.erase(place);
+      }
+    }
+    run_batches("samples", samples, alone);
+    if (outcome_.is_void()) return;
+
+    std::vector<Indices> batches;
+    for (const auto& [workload, own] : rest) {
+      const size_t size = stated > 0
+                              ? stated
+                              : static_cast<size_t>(std::clamp(
+                                    time_for_a_batch / slowest_.at(workload), 1.0, largest_batch));
+      for (size_t first = 0; first < own.size(); first += size)
+        batches.emplace_back(own.begin() + first, own.begin() + std::min(first + size, own.size()));
+    }
+    run_batches("batches", batches, alone);
+  }
+
+  Task task_for(const Indices& batch, bool alone) const {
+    Order order{whole_.project, whole_.compilers,
+                map_to_vector(batch, [&](size_t index) { return whole_.configurations[index]; }),
+                whole_.request};
+    order.request.owns_fallback = alone;
+    return {Work::training, alone, encode(order)};
+  }
+
+  void run_batches(const std::string& name, const std::vector<Indices>& batches, bool alone) {
+    if (outcome_.is_void()) return;
+    const auto results = campaign_.run(
+        alone ? name + "-alone" : name,
+        map_to_vector(batches, [&](const Indices& batch) { return task_for(batch, alone); }),
+        [](const std::string& result) { return decode<Outcome>(result).is_void(); });
+    for (const auto& [number, result] : results) {
+      auto part = decode<Outcome>(result);
+      outcome_.counts_are_mixed |= part.counts_are_mixed;
+      if (!outcome_.escalation) outcome_.escalation = part.escalation;
+      if (part.is_void()) continue;
+      append(outcome_.findings, part.findings);
+      const Indices& batch = batches.at(number);
+      for (size_t at = 0; at < batch.size(); ++at)
+        outcome_.counts[batch[at]] = std::move(part.counts.at(at));
+      Seconds& slowest = slowest_[workload_of(batch.front()).name];
+      slowest = std::max(slowest, part.time / static_cast<double>(batch.size()));
+    }
+  }
+
+  const Order& whole_;
+  const Campaign& campaign_;
+  Progress& progress_;
+  Outcome outcome_;
+  std::map<std::string, Seconds> slowest_;
+};
+
+void link_files(const fs::path& from, const fs::path& to) {
+  fs::copy(from, to, fs::copy_options::recursive | fs::copy_options::create_hard_links);
+}
+
+// Links the profiles into `folder`, which then stands alone, wherever it is moved.
+void gather(Outcome outcome, const fs::path& folder) {
+  make_empty_directory(folder);
+  if (outcome.escalation) outcome.counts.clear();
+  for (size_t index = 0; index < outcome.counts.size(); ++index) {
+    fs::path& file = outcome.counts[index].file;
+    const fs::path name = std::to_string(index) + file.extension().string();
+    link_files(file, folder / name);
+    file = name;
+  }
+  write_atomically(folder / "outcome", encode(outcome));
+}
+
+}  // namespace
+
+train::Training run_training(const Project& project, const toolchain::Toolchain& toolchain,
+                             const std::vector<Configuration>& configurations,
+                             const train::TrainingRequest& request, const fs::path& farm,
+                             Progress& progress) {
+  const Order whole{project,
+                    toolchain.compilers(),
+                    configurations,
+                    {.instrumented = request.instrumented,
+                     .counting = request.counting,
+                     .fallback_counts = request.fallback_counts}};
+  const std::string key = digest_of_work(project, configurations, {request.instrumented})
+                              .add("request", encode(whole.request))
+                              .add("settings", encode(project.train))
+                              .hex();
+  const Campaign campaign(farm, key, project.slurm, progress);
+  if (!fs::exists(campaign.keepsake())) {
+    const fs::path draft = campaign.folder() / "gathered";
+    gather(FarmTrainer(whole, campaign, progress).run(), draft);
+    fs::rename(draft, campaign.keepsake());
+  }
+  campaign.remove();
+  make_empty_directory(request.folder);
+  link_files(campaign.keepsake(), request.folder);
+
+  auto outcome = decode<Outcome>(read_file(request.folder / "outcome"));
+  if (outcome.escalation) return {.escalation = outcome.escalation};
+  for (Counts& each : outcome.counts) each.file = request.folder / each.file;
+  return {.profiles = profiles_of(configurations, outcome.counts, request.jobs),
+          .findings = summarise(outcome.findings)};
+}
+
+std::string train_batch(const std::string& input, const fs::path& attempt, Progress& progress) {
+  auto order = decode<Order>(input);
+  train::TrainingRequest& request = order.request;
+  request.folder = attempt / "runs";
+  const auto counts_are_mixed = [&] {
+    return !request.owns_fallback && !files_below(request.fallback_counts).empty();
+  };
+  const Stopwatch clock;
+  Outcome outcome;
+  try {
+    const train::Training training =
+        train::run_training(order.project, *toolchain::make_toolchain(order.compilers),
+                            order.configurations, request, progress);
+    outcome = {map_to_vector(training.profiles, counts_of), training.findings, training.escalation};
+  } catch (const Failure&) {
+    if (!counts_are_mixed()) throw;
+  }
+  outcome.counts_are_mixed = counts_are_mixed();
+  outcome.time = clock.elapsed();
+  // The node may be lost once the result is in, with whatever it has not yet written out.
+  for (const Counts& each : outcome.counts) {
+    for (const fs::path& file : files_below(each.file)) ::fsync(open_file(file, O_RDONLY).get());
+  }
+  return encode(outcome);
+}
+
+}  // namespace pgokit::farm
