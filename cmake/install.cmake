@@ -5,3 +5,12 @@ write_basic_package_version_file("${version_file}" COMPATIBILITY SameMajorVersio
 install(FILES "${CMAKE_CURRENT_LIST_DIR}/pgokit-config.cmake" "${version_file}"
         DESTINATION share/cmake/pgokit)
 install(DIRECTORY "${CMAKE_CURRENT_LIST_DIR}/module" DESTINATION share/cmake/pgokit)
+
+# The reports' templates, which pgo also finds in the build folder, and the schema of their JSON.
+file(GLOB templates CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/report/templates/*")
+foreach(template IN LISTS templates)
+  cmake_path(GET template FILENAME name)
+  configure_file("${template}" "${PROJECT_BINARY_DIR}/libexec/pgokit/templates/${name}" COPYONLY)
+endforeach()
+install(FILES ${templates} DESTINATION libexec/pgokit/templates)
+install(FILES "${PROJECT_SOURCE_DIR}/docs/report.schema.json" DESTINATION share/pgokit)

@@ -2,18 +2,10 @@
 #include "cli/command_line.hpp"
 #include "pipeline/benchmarking.hpp"
 #include "pipeline/commands_benchmark.hpp"
-#include "report/run_report.hpp"
 #include "store/run_database.hpp"
-#include "support/collections.hpp"
 
 namespace pgokit::cli {
 namespace {
-
-constexpr int runs_listed = 50;
-
-fs::path database_of(const Arguments& arguments) {
-  return store::Workspace(arguments.options.root()).database();
-}
 
 void add_bench(CommandLine& line) {
   const auto request = std::make_shared<pipeline::CommandsRequest>();
@@ -49,7 +41,8 @@ void add_report(CommandLine& line) {
   const auto ids = std::make_shared<std::vector<int64_t>>();
   CLI::App& report =
       line.add("report", "Show a stored run",
-               {"pgo report --format markdown --output speed.md", "pgo report 3 --details"},
+               {"pgo report --format markdown >> notes.md", "pgo report --output speed.html",
+                "pgo report 3 --details"},
                [=](const Arguments& arguments, Progress&) {
                  const auto id = ids->empty() ? std::nullopt : std::optional(ids->front());
                  return reply_with(store::load_run(database_of(arguments), id), arguments);
@@ -65,9 +58,7 @@ void add_history(CommandLine& line) {
       [=](const Arguments& arguments, Progress&) -> Reply {
         const fs::path database = database_of(arguments);
         const auto load = [&](int64_t id) { return store::load_run(database, id); };
-        if (ids->empty())
-          return {
-              report::describe_history(map_to_vector(store::run_ids(database, runs_listed), load))};
+        if (ids->empty()) return reply_with_history(arguments);
         return reply_with(bench::compare_runs(load(ids->front()), load(ids->back())), arguments);
       });
   line.add_report_options(history);

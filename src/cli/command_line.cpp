@@ -4,6 +4,7 @@
 #include <random>
 
 #include "bench/machine.hpp"
+#include "report/formats.hpp"
 #include "support/collections.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -24,6 +25,13 @@ void add_share(CLI::App& app, const std::string& name, std::optional<double>& ta
                                  "'" + text + "' is not a share in range, such as 2% or 0.02");
   };
   app.add_option_function<std::string>(name, read, help)->type_name("SHARE");
+}
+
+const std::vector<std::string>& formats_of(const std::string& command) {
+  if (has(std::array{"run", "bench", "report", "import", "history"}, command))
+    return report::run_formats;
+  return has(std::array{"crossval", "bisect"}, command) ? report::page_formats
+                                                        : report::text_formats;
 }
 
 std::string examples(const std::vector<std::string>& lines) {
@@ -100,7 +108,26 @@ std::optional<std::string> CommandLine::parse(std::vector<std::string> words) {
   if (app_.get_subcommands().empty()) {
     throw UsageError("bad-usage", "no command is given", "`pgo --help` lists the commands.");
   }
+  settle_output();
   return std::nullopt;
+}
+
+// Before any work, which may take hours.
+void CommandLine::settle_output() {
+  const CLI::App& sub = *app_.get_subcommands().front();
+  const fs::path& output = arguments_.output;
+  std::string& format = arguments_.format;
+  const bool is_named = sub.count("--format") > 0;
+  if (arguments_.for_scripts && is_named && format != "json")
+    throw UsageError("bad-usage", "--json contradicts --format " + format, "Give one of them.");
+  if (!is_named) format = arguments_.for_scripts ? "json" : report::format_for(output);
+  report::require_format(format, formats_of(command()), "pgo " + command());
+  arguments_.makes_report = sub.get_option_no_throw("--output") != nullptr;
+  if (output.empty()) return;
+  if (fs::is_directory(output) || !fs::is_directory(fs::absolute(output).parent_path())) {
+    throw UsageError("bad-usage", "cannot write the result to " + output.string(),
+                     "Give --output a file in a folder that exists.");
+  }
 }
 
 CLI::App& CommandLine::add(const std::string& name, const std::string& help,
@@ -112,9 +139,9 @@ CLI::App& CommandLine::add(const std::string& name, const std::string& help,
   sub.option_defaults()->group("Common options");
   sub.add_option("--config", options().config, "The project's file (default ./pgo.toml)")
       ->type_name("FILE");
-  sub.add_flag_callback("--json", [&] { arguments_.format = "json"; }, "Print the result as JSON");
+  sub.add_flag("--json", arguments_.for_scripts, "Print the result as JSON, for a script");
   sub.add_option("--format", arguments_.format, "How to print the result")
-      ->check(CLI::IsMember({"terminal", "markdown", "json"}));
+      ->check(CLI::IsMember(formats_of(name)));
   sub.add_option("-j,--jobs", options().jobs, "Cores for building and training")
       ->check(CLI::Range(1, 4096).description(""));
   sub.add_option("--variants", options().variants, "Only these variants, as a,b")
@@ -133,9 +160,12 @@ CLI::App& CommandLine::add(const std::string& name, const std::string& help,
 }
 
 void CommandLine::add_report_options(CLI::App& sub) {
-  sub.add_option("-o,--output", arguments_.output, "Write the result to this file")
+  sub.add_option("-o,--output", arguments_.output,
+                 "Write to this file; .md, .html, .svg, .csv and .json name its format")
       ->type_name("FILE");
   sub.add_flag("--details", arguments_.details, "Also show distributions, costs and coverage");
+  sub.add_flag("--keep-private", arguments_.keep_private,
+               "Keep home paths, user and host names and environment values");
 }
 
 void CommandLine::add_timing_options(CLI::App& sub) {

@@ -31,6 +31,8 @@ class CommandLine {
   pipeline::Options& options() { return arguments_.options; }
 
  private:
+  void settle_output();
+
   CLI::App app_;
   Arguments arguments_;
   std::map<std::string, Action> actions_;

@@ -47,9 +47,13 @@ int main(const std::vector<std::string>& words) {
   const auto fail = [&](const Error& error, int status) {
     std::cerr << "pgo: " << error.what() << "\n" << error.hint() << "\n";
     if (as_json) {
-      std::cout << json_text(
-          {{"schema", json_schema},
-           {"error", {{"code", error.code()}, {"message", error.what()}, {"hint", error.hint()}}}});
+      Reply reply;
+      reply.output.json["error"] = {
+          {"code", error.code()}, {"message", error.what()}, {"hint", error.hint()}};
+      std::cout << render(std::move(reply), {.format = "json",
+                                             .for_scripts = has(words, "--json"),
+                                             .makes_report = true,
+                                             .keep_private = has(words, "--keep-private")});
     }
     return status;
   };

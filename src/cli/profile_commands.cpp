@@ -4,7 +4,6 @@
 #include "pipeline/inspect.hpp"
 #include "report/binary_report.hpp"
 #include "report/commands.hpp"
-#include "report/crossval_report.hpp"
 
 namespace pgokit::cli {
 namespace {
@@ -13,19 +12,17 @@ using pipeline::Session;
 
 void add_crossval(CommandLine& line) {
   const auto request = std::make_shared<pipeline::CrossvalRequest>();
-  CLI::App& crossval = line.add(
-      "crossval", "What can a configuration that was not trained on expect?",
-      {"pgo crossval --by model", "pgo crossval --mode leave-one-out --dry-run"},
-      [=](const Arguments& arguments, Progress& progress) -> Reply {
-        const Session session(arguments.options, progress);
-        const size_t builds = pipeline::count_crossval_builds(session, *request);
-        Reply reply;
-        if (!request->dry_run)
-          reply.output =
-              report::describe(verdict::cross_validate(pipeline::crossval(session, *request)));
-        reply.output.json["builds"] = builds;
-        return reply;
-      });
+  CLI::App& crossval =
+      line.add("crossval", "What can a configuration that was not trained on expect?",
+               {"pgo crossval --by model", "pgo crossval --mode leave-one-out --dry-run"},
+               [=](const Arguments& arguments, Progress& progress) -> Reply {
+                 const Session session(arguments.options, progress);
+                 const size_t builds = pipeline::count_crossval_builds(session, *request);
+                 Reply reply;
+                 if (!request->dry_run) reply.stored.run = pipeline::crossval(session, *request);
+                 reply.output.json["builds"] = builds;
+                 return reply;
+               });
   line.add_timing_options(crossval);
   crossval.add_option("--by", request->by, "Group by this axis, or by workload")->type_name("AXIS");
   const auto set_mode = [=](const std::string& mode) {

@@ -1,22 +1,57 @@
 #include "cli/reply.hpp"
 
-#include "report/run_report.hpp"
+#include <unistd.h>
+
+#include "pipeline/history.hpp"
+#include "store/private_words.hpp"
+#include "store/workspace.hpp"
+#include "support/collections.hpp"
+#include "verdict/analysis.hpp"
 
 namespace pgokit::cli {
+namespace {
 
-Reply reply_with(const Run& run, const Arguments& arguments) {
-  const verdict::Analysis analysis = verdict::analyse(run);
-  const bool refused = arguments.gate && analysis.verdict != verdict::Verdict::ship;
-  return {report::describe(analysis), refused ? gate_said_no : done};
+// Anything that may be passed on. Scripts need real paths, and a user's own screen hides nothing.
+bool is_published(const Arguments& arguments) {
+  if (arguments.keep_private || arguments.for_scripts) return false;
+  if (!arguments.makes_report) return arguments.format == "markdown";
+  return arguments.format != "terminal" || !arguments.output.empty() ||
+         ::isatty(STDOUT_FILENO) == 0;
+}
+
+}  // namespace
+
+fs::path database_of(const Arguments& arguments) {
+  return store::Workspace(arguments.options.root()).database();
+}
+
+Reply reply_with(Run run, const Arguments& arguments) {
+  Reply reply;
+  const bool has_verdict = run.kind != RunKind::crossval;
+  if (arguments.gate && (!has_verdict || verdict::analyse(run).verdict != verdict::Verdict::ship))
+    reply.status = gate_said_no;
+  if (arguments.format == "html" && has_verdict && run.id > 0) {
+    const pipeline::History history(database_of(arguments), PGOKIT_VERSION);
+    reply.stored.history = history.leading_to(run);
+    reply.stored.crossval = history.crossval_for(run);
+  }
+  reply.stored.run = std::move(run);
+  return reply;
+}
+
+Reply reply_with_history(const Arguments& arguments) {
+  report::require_format(arguments.format, report::history_formats, "a list of runs");
+  return {
+      .stored = {.history = pipeline::History(database_of(arguments), PGOKIT_VERSION).latest()}};
 }
 
 std::string render(Reply reply, const Arguments& arguments) {
-  report::Output& output = reply.output;
-  if (arguments.format == "markdown") return report::render_markdown(output.document);
-  if (arguments.format == "terminal")
-    return report::render_terminal(output.document, arguments.details);
-  output.json["schema"] = json_schema;
-  return json_text(output.json);
+  if (is_published(arguments)) {
+    std::vector<PrivateWord> words = store::private_words_of({.root = arguments.options.root()});
+    append(words, store::private_words_here());
+    report::redact(reply.stored, reply.output, words);
+  }
+  return report::render(reply.stored, reply.output, arguments.format, arguments.details);
 }
 
 }  // namespace pgokit::cli

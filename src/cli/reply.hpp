@@ -3,30 +3,35 @@
 
 #include "model/run.hpp"
 #include "pipeline/options.hpp"
-#include "report/output.hpp"
+#include "report/formats.hpp"
 
 namespace pgokit::cli {
 
 enum ExitStatus { done = 0, gate_said_no = 1, bad_usage = 2, failed = 3, signal_base = 128 };
 
-inline constexpr int json_schema = 1;
-
 // The options that several commands take.
 struct Arguments {
   pipeline::Options options;
   std::string format = "terminal";
+  bool for_scripts = false;   // --json
+  bool makes_report = false;  // the command's result is one that people publish
+  bool keep_private = false;
   fs::path output;
   bool gate = false;
   bool details = false;
 };
 
 struct Reply {
-  report::Output output;
+  report::Output output;  // follows the report of any stored runs
   ExitStatus status = done;
+  report::Stored stored;
 };
 
 // The run's report, and with --gate its verdict.
-Reply reply_with(const Run& run, const Arguments& arguments);
+Reply reply_with(Run run, const Arguments& arguments);
+Reply reply_with_history(const Arguments& arguments);
+
+fs::path database_of(const Arguments& arguments);
 
 std::string render(Reply reply, const Arguments& arguments);
 

@@ -5,6 +5,7 @@
 #include "config/matrix.hpp"
 #include "pipeline/collecting.hpp"
 #include "pipeline/timing.hpp"
+#include "store/run_database.hpp"
 #include "support/collections.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -164,6 +165,7 @@ Run crossval(const Session& session, const CrossvalRequest& request) {
   // Only now: timing compares the outputs of a project's variants.
   run.kind = RunKind::crossval;
   run.groups = std::move(groups);
+  store::save_run(session.workspace.database(), run);
   return run;
 }
 

@@ -15,7 +15,7 @@ struct CrossvalRequest {
 // Builds nothing, unless a benchmark harness must list its cases.
 size_t count_crossval_builds(const Session& session, const CrossvalRequest& request);
 
-// `pgo crossval`. The stored profile is left as it is.
+// `pgo crossval`. The run is stored; the profile is left as it is.
 Run crossval(const Session& session, const CrossvalRequest& request);
 
 }  // namespace pgokit::pipeline

@@ -55,7 +55,40 @@ Table summary_table(const Crossval& crossval) {
   return table;
 }
 
+HeatMap heat_map(const Crossval& crossval) {
+  HeatMap map{"Speed-up over release",
+              {"trained on"},
+              "timed on",
+              map_to_vector(crossval.groups, &Group::name),
+              {}};
+  const auto add = [&](const std::string& trained, const CrossvalRow& row) {
+    HeatMap::Line& line = map.lines.emplace_back(HeatMap::Line{{trained}, {}});
+    for (size_t timed = 0; timed < row.size(); ++timed) {
+      line.cells.emplace_back();
+      if (row[timed])
+        line.cells.back() = {map.columns[timed], row[timed]->speedup, row[timed]->outcome};
+    }
+  };
+  add("everything", crossval.train_on_all);
+  if (!crossval.leave_one_out.empty()) add("all but itself", crossval.leave_one_out);
+  for (size_t trained = 0; trained < crossval.train_on_one.size(); ++trained)
+    add("only " + crossval.groups[trained].name, crossval.train_on_one[trained]);
+  return map;
+}
+
 }  // namespace
+
+Page crossval_page(const Run& run) {
+  const Crossval crossval = cross_validate(run);
+  Document document = describe(crossval).document;
+  Panel panel{document.front(), {heat_map(crossval)}};
+  panel.section.blocks.emplace_back(
+      Paragraph{fmt::format("From run {}, at {}{}.", run.id, run.started,
+                            run.commit.empty() ? "" : ", of commit " + run.commit)});
+  Page page = {panel};
+  add_sections(page, folded({document.begin() + 1, document.end()}));
+  return page;
+}
 
 Output describe(const Crossval& crossval) {
   Output output;
@@ -76,6 +109,7 @@ Output describe(const Crossval& crossval) {
                  {"expectation", crossval.expectation},
                  {"advice", crossval.advice},
                  {"add_to_training", crossval.to_add}};
+  add_findings(output, crossval.findings);
   return output;
 }
 

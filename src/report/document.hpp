@@ -1,6 +1,7 @@
 // What a report says, before any format. All its strings are plain text; each format escapes them.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -10,6 +11,12 @@ namespace pgokit::report {
 using Row = std::vector<std::string>;
 
 struct Paragraph {
+  std::string text;
+  bool is_headline = false;
+};
+
+// A command to paste.
+struct Code {
   std::string text;
 };
 
@@ -27,11 +34,16 @@ struct Table {
 
 struct Section {
   std::string title;
-  std::vector<std::variant<Paragraph, List, Table>> blocks;
+  std::vector<std::variant<Paragraph, List, Table, Code>> blocks;
   bool is_detail = false;  // folded, or left out unless asked for
 };
 
 using Document = std::vector<Section>;
+
+// With every section a detail.
+Document folded(Document document);
+
+void for_each_text(Document& document, const std::function<void(std::string&)>& change);
 
 std::string render_terminal(const Document& document, bool with_details);
 std::string render_markdown(const Document& document);

@@ -1,11 +1,28 @@
 // GitHub-flavoured Markdown, as release notes take it.
 #include "report/document.hpp"
+#include "report/plain_text.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::report {
 namespace {
 
-std::string escape(const std::string& text) {
+// Whether the letter at `at` would make a list, a rule or a heading of its line.
+bool starts_block(std::string_view text, size_t at) {
+  const bool word_follows =
+      at + 1 < text.size() && std::isalnum(static_cast<unsigned char>(text[at + 1])) != 0;
+  if (word_follows) return false;
+  if (at == 0) return contains("-+=", text.substr(0, 1));
+  return contains(".)", text.substr(at, 1)) && text.find_first_not_of("0123456789") == at;
+}
+
+// Whether it would complete the start of an address, which GitHub makes a link of.
+bool starts_link(std::string_view text, size_t at) {
+  return text.substr(at).starts_with("://") || text.substr(0, at + 1).ends_with("www.");
+}
+
+std::string escape(const std::string& raw) {
+  std::string text = printable(raw);
+  text.erase(0, text.find_first_not_of(' '));  // an indent makes a block of code
   const auto is_word_letter = [&](size_t at) {
     return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
   };
@@ -13,20 +30,27 @@ std::string escape(const std::string& text) {
   for (size_t at = 0; at < text.size(); ++at) {
     const std::string_view letter(&text[at], 1);
     const bool inside_word = letter == "_" && is_word_letter(at - 1) && is_word_letter(at + 1);
-    const bool starts_list = at == 0 && contains("-+=", letter) && !is_word_letter(1);
-    if (letter == "<") {
-      escaped += "&lt;";
-    } else if (std::iscntrl(static_cast<unsigned char>(text[at])) != 0) {
-      escaped += ' ';
-    } else {
-      if ((contains("\\`*_[]>|~&#$", letter) && !inside_word) || starts_list) escaped += '\\';
-      escaped += letter;
-    }
+    if ((contains("\\`*_[]>|~&#$", letter) && !inside_word) || starts_block(text, at) ||
+        starts_link(text, at))
+      escaped += '\\';
+    escaped += letter == "<" ? "&lt;" : letter;
+    // Mentions, issue numbers and mail addresses are found after backslashes have been read.
+    if (contains("@#", letter) && at + 1 < text.size() && text[at + 1] != ' ')
+      escaped += "<!-- -->";
   }
   return escaped;
 }
 
-std::string render(const Paragraph& paragraph) { return escape(paragraph.text) + "\n"; }
+std::string render(const Paragraph& paragraph) {
+  return (paragraph.is_headline ? "**" + escape(paragraph.text) + "**" : escape(paragraph.text)) +
+         "\n";
+}
+
+std::string render(const Code& code) {
+  std::string fence = "```";
+  while (contains(code.text, fence)) fence += fence;
+  return fence + "sh\n" + printable(code.text) + "\n" + fence + "\n";
+}
 
 std::string render(const List& list) {
   std::string text;
@@ -55,9 +79,8 @@ std::string render(const Table& table) {
 std::string render_markdown(const Document& document) {
   std::string text;
   for (const Section& section : document) {
-    // Only the first title can hold a user's text, and it is never a detail.
     if (section.is_detail) {
-      text += "<details><summary>" + section.title + "</summary>\n\n";
+      text += "<details><summary>" + escape_markup(section.title) + "</summary>\n\n";
     } else if (!section.title.empty()) {
       text += (text.empty() ? "## " : "### ") + escape(section.title) + "\n\n";
     }

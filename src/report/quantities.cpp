@@ -35,6 +35,8 @@ std::string format_quantity(double value, const std::string& unit) {
   return number + prefix + (unit.empty() ? "" : " " + unit);
 }
 
+std::string format_exactly(double value) { return fmt::format("{}", value); }
+
 std::string format_share(double share) {
   // Rounding must not turn "nearly" into "all" or "none".
   if (share > 0.999 && share < 1) return "99.9%";

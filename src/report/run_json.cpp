@@ -1,7 +1,10 @@
+#include "report/run_json.hpp"
+
 #include "model/json.hpp"
 #include "report/commands.hpp"
-#include "report/run_report.hpp"
+#include "report/speed_sections.hpp"
 #include "support/collections.hpp"
+#include "verdict/axes.hpp"
 
 namespace pgokit::report {
 namespace {
@@ -25,6 +28,17 @@ Json processor_json(const Processor& processor) {
   return {{"cpu", processor.cpu},
           {"configurations", processor.configurations},
           {"overall", map_to_vector(processor.overall, overall_json)}};
+}
+
+Json axis_json(const AxisEffect& effect) {
+  const auto level_json = [](const AxisLevel& level) {
+    Json json = overall_json(level.mean);
+    json["value"] = level.value;
+    return json;
+  };
+  return {{"workload", effect.workload},
+          {"axis", effect.axis},
+          {"levels", map_to_vector(effect.levels, level_json)}};
 }
 
 Json comparison_json(const Analysis& analysis, const Measurement& measurement,
@@ -71,21 +85,31 @@ Json sweep_json(const Sweep& sweep) {
 
 }  // namespace
 
+Json circumstances_json(const Run& run) {
+  Json json = run;
+  for (const char* internal : {"groups", "private_words"}) json.erase(internal);
+  json.update({{"run", run.id}, {"variants", variants_json(run.variants)}});
+  return json;
+}
+
+Json conclusion_json(const Analysis& analysis) {
+  return {{"verdict", name_of(analysis.verdict)},
+          {"reason", analysis.reason},
+          {"chosen", analysis.chosen},
+          {"baseline", analysis.baseline()},
+          {"overall", map_to_vector(analysis.overall, overall_json)},
+          {"processors", map_to_vector(analysis.processors, processor_json)}};
+}
+
 Json run_json(const Analysis& analysis) {
   const Run& run = *analysis.run;
-  Json json = run;
-  json.update({{"run", run.id},
-               {"verdict", name_of(analysis.verdict)},
-               {"reason", analysis.reason},
-               {"chosen", analysis.chosen},
-               {"baseline", analysis.baseline()},
-               {"variants", variants_json(run.variants)},
-               {"comparisons", Json::array()},
-               {"configurations", Json::array()},
-               {"sweeps", map_to_vector(analysis.sweeps, sweep_json)}});
-  for (const char* internal : {"groups", "private_words"}) json.erase(internal);
-  json["overall"] = map_to_vector(analysis.overall, overall_json);
-  json["processors"] = map_to_vector(analysis.processors, processor_json);
+  Json json = circumstances_json(run);
+  json.update(conclusion_json(analysis));
+  json.update(
+      {{"comparisons", Json::array()},
+       {"configurations", Json::array()},
+       {"axes", map_to_vector(axis_effects(analysis, featured_variant(analysis)), axis_json)},
+       {"sweeps", map_to_vector(analysis.sweeps, sweep_json)}});
   for (const ConfigurationResult& result : analysis.configurations) {
     const Measurement& measurement = *result.measurement;
     for (const Comparison& comparison : result.comparisons) {

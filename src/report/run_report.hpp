@@ -5,12 +5,7 @@
 
 namespace pgokit::report {
 
+// For a terminal, and as JSON.
 Output describe(const verdict::Analysis& analysis);
-
-// Without the findings.
-Json run_json(const verdict::Analysis& analysis);
-
-// One line for each run.
-Output describe_history(const std::vector<Run>& runs);
 
 }  // namespace pgokit::report

@@ -3,16 +3,10 @@
 #include <algorithm>
 
 #include "report/document.hpp"
+#include "report/plain_text.hpp"
 
 namespace pgokit::report {
 namespace {
-
-// Users' text must not move the cursor or break a row.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
-  return text;
-}
 
 size_t width_of(const std::string& text) {
   const int width = llvm::sys::unicode::columnWidthUTF8(printable(text));
@@ -20,6 +14,8 @@ size_t width_of(const std::string& text) {
 }
 
 std::string render(const Paragraph& paragraph) { return printable(paragraph.text) + "\n"; }
+
+std::string render(const Code& code) { return "  " + printable(code.text) + "\n"; }
 
 std::string render(const List& list) {
   std::string text;

@@ -1,10 +1,15 @@
 #include "store/run_database.hpp"
 
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <SQLiteCpp/VariadicBind.h>
+
+#include <set>
 
 #include "model/json.hpp"
+#include "store/private_words.hpp"
 #include "support/collections.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace pgokit::store {
 namespace {
@@ -24,6 +29,11 @@ constexpr const char* schema = R"(
   CREATE INDEX samples_by_measurement ON samples (measurement);
   PRAGMA user_version = 1;
 )";
+
+// Only a cache, so it is made when it is first needed and is no part of the format.
+constexpr const char* conclusions_table =
+    "CREATE TABLE IF NOT EXISTS conclusions (run INTEGER PRIMARY KEY, version TEXT NOT NULL, "
+    "details TEXT NOT NULL)";
 
 // Runs `work` in one transaction, on a database that has the schema.
 template <typename Work>
@@ -80,9 +90,38 @@ void read_samples(SQLite::Statement& query, Measurement& measurement) {
   query.reset();
 }
 
+Run run_in(SQLite::Statement& row) {
+  auto run = Json::parse(row.getColumn("details").getText()).get<Run>();
+  run.id = row.getColumn("id").getInt64();
+  return run;
+}
+
+// The database must not learn a secret from being told to keep it.
+void keep_mentioned_words(Run& run) {
+  std::vector<PrivateWord> words = std::exchange(run.private_words, {});
+  append(words, private_words_here());
+  std::set<std::string> metrics;
+  std::string text = json_text(run, -1);
+  for (const Measurement& measurement : run.measurements) {
+    text += json_text(measurement, -1);
+    for (const Series& series : measurement.series) {
+      for (const Sample& sample : series.samples) {
+        for (const Metric& metric : sample.metrics) metrics.insert(metric.name + " " + metric.unit);
+      }
+    }
+  }
+  text += json_text(metrics, -1);
+  std::erase_if(words, [&](const PrivateWord& word) {
+    const std::string quoted = json_text(word.text, -1);
+    return !contains(text, quoted.substr(1, quoted.rfind('"') - 1));
+  });
+  run.private_words = std::move(words);
+}
+
 }  // namespace
 
 void save_run(const fs::path& file, Run& run) {
+  keep_mentioned_words(run);
   run.id = with_database(file, [&](SQLite::Database& database) {
     SQLite::Statement runs(database, "INSERT INTO runs VALUES (NULL, ?)");
     SQLite::Statement measurements(database, "INSERT INTO measurements VALUES (NULL, ?, ?, ?)");
@@ -93,10 +132,12 @@ void save_run(const fs::path& file, Run& run) {
       insert(measurements, run_id, measurement.configuration, json_text(measurement, -1));
       const int64_t measurement_id = database.getLastInsertRowid();
       for (const Series& series : measurement.series) {
+        // As the run's details spell it, if it is not UTF-8.
+        const std::string variant = Json::parse(json_text(series.variant));
         for (const Sample& sample : series.samples) {
           if (sample.reported) samples.bind(8, sample.reported->count());
           if (!sample.metrics.empty()) samples.bind(9, json_text(sample.metrics, -1));
-          insert(samples, measurement_id, series.variant, sample.round,
+          insert(samples, measurement_id, variant, sample.round,
                  Json(sample.mode).get<std::string>(), sample.wall.count(), sample.cpu.count(),
                  sample.peak_bytes);
         }
@@ -106,33 +147,58 @@ void save_run(const fs::path& file, Run& run) {
   });
 }
 
-std::vector<int64_t> run_ids(const fs::path& file, int most) {
+std::vector<Run> list_runs(const fs::path& file, const RunFilter& filter) {
   if (!fs::exists(file)) return {};
   return with_database(file, [&](SQLite::Database& database) {
-    SQLite::Statement query(database, "SELECT id FROM runs ORDER BY id DESC LIMIT ?");
-    query.bind(1, most);
-    std::vector<int64_t> ids;
-    while (query.executeStep()) ids.push_back(query.getColumn(0).getInt64());
-    return ids;
+    SQLite::Statement query(database, R"(
+      SELECT id, details FROM runs
+      WHERE id <= ?1 AND (?2 = '[]' OR json_extract(details, '$.kind') IN (SELECT value FROM json_each(?2)))
+      ORDER BY id DESC LIMIT ?3)");
+    SQLite::bind(query, filter.up_to, Json(filter.kinds).dump(), filter.most);
+    std::vector<Run> runs;
+    while (query.executeStep()) runs.push_back(run_in(query));
+    return runs;
+  });
+}
+
+std::optional<Json> load_conclusion(const fs::path& file, int64_t id, const std::string& version) {
+  return with_database(file, [&](SQLite::Database& database) -> std::optional<Json> {
+    if (!database.tableExists("conclusions")) return std::nullopt;
+    SQLite::Statement query(database,
+                            "SELECT details FROM conclusions WHERE run = ? AND version = ?");
+    SQLite::bind(query, id, version);
+    if (!query.executeStep()) return std::nullopt;
+    return std::make_optional(Json::parse(query.getColumn(0).getText()));
+  });
+}
+
+void save_conclusion(const fs::path& file, int64_t id, const std::string& version,
+                     const Json& conclusion) {
+  with_database(file, [&](SQLite::Database& database) {
+    database.exec(conclusions_table);
+    SQLite::Statement statement(database, "REPLACE INTO conclusions VALUES (?, ?, ?)");
+    insert(statement, id, version, json_text(conclusion, -1));
+    return true;
   });
 }
 
 Run load_run(const fs::path& file, std::optional<int64_t> id) {
-  const std::vector<int64_t> latest = run_ids(file, 1);
+  std::vector<Run> latest =
+      list_runs(file, {.kinds = {RunKind::project, RunKind::commands, RunKind::imported}});
+  if (latest.empty()) latest = list_runs(file, {});
   if (latest.empty()) {
     throw UsageError("no-run", "no run is stored in " + file.string(),
                      "Run `pgo run` or `pgo bench` first.");
   }
-  const int64_t wanted = id.value_or(latest.front());
+  const int64_t wanted = id.value_or(latest.front().id);
   return with_database(file, [&](SQLite::Database& database) {
-    SQLite::Statement runs(database, "SELECT details FROM runs WHERE id = ?");
+    SQLite::Statement runs(database, "SELECT id, details FROM runs WHERE id = ?");
     runs.bind(1, wanted);
     if (!runs.executeStep()) {
       throw UsageError("no-run", "there is no run " + std::to_string(wanted),
                        "`pgo history` lists them.");
     }
-    auto run = Json::parse(runs.getColumn(0).getText()).get<Run>();
-    run.id = wanted;
+    Run run = run_in(runs);
 
     SQLite::Statement measurements(
         database, "SELECT id, details FROM measurements WHERE run = ? ORDER BY id");

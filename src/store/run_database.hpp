@@ -4,16 +4,29 @@
 #include <optional>
 
 #include "model/run.hpp"
+#include "support/json.hpp"
 
 namespace pgokit::store {
 
-// Gives the run its id.
+// Gives the run its id and its private words.
 void save_run(const fs::path& database, Run& run);
 
-// Without an id, the latest.
+// Without an id, the latest; a cross-validation only if there is nothing else.
 Run load_run(const fs::path& database, std::optional<int64_t> id);
 
-// The latest first.
-std::vector<int64_t> run_ids(const fs::path& database, int most);
+struct RunFilter {
+  int most = 1;
+  std::vector<RunKind> kinds;  // empty for any
+  int64_t up_to = INT64_MAX;
+};
+
+// The latest first, without their measurements.
+std::vector<Run> list_runs(const fs::path& database, const RunFilter& filter);
+
+// What one version of pgokit derived from a run's samples, so that a history need not read them.
+std::optional<Json> load_conclusion(const fs::path& database, int64_t id,
+                                    const std::string& version);
+void save_conclusion(const fs::path& database, int64_t id, const std::string& version,
+                     const Json& conclusion);
 
 }  // namespace pgokit::store

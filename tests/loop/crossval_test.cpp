@@ -42,6 +42,10 @@ TEST_F(Crossval, NamesWhatTrainingCannotDoWithout) {
   EXPECT_THAT(ran.err, testing::StartsWith("Cross-validating 2 groups takes 7 builds"));
   EXPECT_EQ(std::distance(fs::directory_iterator(root / ".pgo/build"), {}), 7);
   EXPECT_FALSE(fs::exists(root / "profiles"));
+
+  Json stored = result_of({"report"});
+  stored["builds"] = 7;
+  EXPECT_EQ(stored, result);
 }
 
 TEST_F(Crossval, TableShowsSpeedBesideOverlap) {

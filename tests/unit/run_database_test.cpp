@@ -4,6 +4,7 @@
 
 #include "model/json.hpp"
 #include "sandbox/sandbox.hpp"
+#include "support/collections.hpp"
 #include "support/error.hpp"
 
 namespace pgokit::test {
@@ -71,6 +72,10 @@ class RunDatabase : public Sandbox {
     return "none";
   }
 
+  std::vector<int64_t> ids(int most) const {
+    return map_to_vector(store::list_runs(file, {.most = most}), &pgokit::Run::id);
+  }
+
   fs::path file = root / "runs.db";
 };
 
@@ -80,12 +85,12 @@ TEST_F(RunDatabase, GivesEveryRunBackExactly) {
   for (const auto& each : runs)
     EXPECT_EQ(everything_in(store::load_run(file, each.id)), everything_in(each));
   EXPECT_EQ(store::load_run(file, std::nullopt).id, 3);
-  EXPECT_THAT(store::run_ids(file, 2), testing::ElementsAre(3, 2));
+  EXPECT_THAT(ids(2), testing::ElementsAre(3, 2));
   EXPECT_EQ(refusal(4), "no-run");
 }
 
 TEST_F(RunDatabase, IsNotCreatedByReading) {
-  EXPECT_TRUE(store::run_ids(file, 10).empty());
+  EXPECT_TRUE(ids(10).empty());
   EXPECT_EQ(refusal(std::nullopt), "no-run");
   EXPECT_FALSE(fs::exists(file));
 }
@@ -101,7 +106,7 @@ TEST_F(RunDatabase, StoresARunWholeOrNotAtAll) {
   auto bad = random_run(2);
   bad.measurements.back().series.back().samples.back().wall = Seconds(std::nan(""));
   EXPECT_THROW(store::save_run(file, bad), Failure);
-  EXPECT_THAT(store::run_ids(file, 10), testing::ElementsAre(1));
+  EXPECT_THAT(ids(10), testing::ElementsAre(1));
 }
 
 }  // namespace

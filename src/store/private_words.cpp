@@ -1,0 +1,84 @@
+#include "store/private_words.hpp"
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+
+#include "support/collections.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::store {
+namespace {
+
+using Words = std::vector<PrivateWord>;
+
+// A shorter value, or number, turns up by chance in text that did not come from it.
+constexpr size_t shortest_value = 6;
+constexpr size_t shortest_number = 10;
+
+void add_folder(Words& words, const fs::path& folder, const std::string& stand_in) {
+  if (!folder.is_absolute()) return;
+  std::error_code unreadable;
+  for (const fs::path& spelling : {folder, fs::weakly_canonical(folder, unreadable)}) {
+    const fs::path plain = (spelling / "").lexically_normal().parent_path();
+    if (plain.has_relative_path()) words.push_back({plain, stand_in});
+  }
+}
+
+void add_host(Words& words, const std::string& host) {
+  for (const std::string& name : {host, host.substr(0, host.find('.'))}) {
+    if (name != "localhost") words.push_back({name, "<host>"});
+  }
+}
+
+void add_variable(Words& words, const std::string& name, const std::string& value) {
+  if (is_public_variable(name) || value.size() < shortest_value) return;
+  if (parse_number(value) && value.size() < shortest_number) return;
+  words.push_back({value, "$" + name});
+  // A build takes these apart, and may be told a secret in one of them.
+  for (const std::string_view flag : split(value, " ")) {
+    if (flag.starts_with("-D") && contains(flag, "="))
+      words.push_back({std::string(flag), "$" + name});
+  }
+}
+
+}  // namespace
+
+bool is_public_variable(std::string_view name) {
+  return has(std::array{"CC", "CXX", "RUSTC", "SHELL", "_"}, name);
+}
+
+Words private_words_here() {
+  Words words;
+  add_folder(words, environment_value("HOME"), "~");
+  if (const passwd* account = ::getpwuid(::getuid())) {
+    add_folder(words, account->pw_dir, "~");
+    words.push_back({account->pw_name, "<user>"});
+  }
+  for (const char* name : {"USER", "LOGNAME", "SUDO_USER"})
+    words.push_back({environment_value(name), "<user>"});
+  std::array<char, HOST_NAME_MAX + 1> host{};
+  ::gethostname(host.data(), HOST_NAME_MAX);
+  add_host(words, host.data());
+  add_host(words, environment_value("HOSTNAME"));
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
+    const std::string setting = *entry;
+    const size_t equals = setting.find('=');
+    add_variable(words, setting.substr(0, equals), setting.substr(equals + 1));
+  }
+  std::erase_if(words, [](const PrivateWord& word) { return word.text.empty(); });
+  return words;
+}
+
+Words private_words_of(const Project& project) {
+  Words words;
+  add_folder(words, project.root, ".");
+  for (const auto& workload : project.workloads) {
+    for (const auto& [name, value] : workload->env) add_variable(words, name, value);
+  }
+  return words;
+}
+
+}  // namespace pgokit::store
