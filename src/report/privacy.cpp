@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
 #include "model/json.hpp"
 #include "store/private_words.hpp"
@@ -59,8 +60,8 @@ std::string_view home_at(std::string_view text, size_t at) {
   const std::string_view rest = text.substr(at);
   for (const std::string_view homes : {"/home/", "/Users/"}) {
     if (!rest.starts_with(homes) || is_in_relative_path(text, at)) continue;
-    const std::string_view home =
-        rest.substr(0, rest.find_first_of("/ \t\n'\"`;,:)", homes.size()));
+    std::string_view home = rest.substr(0, rest.find_first_of("/ \t\n'\"`;,:)", homes.size()));
+    while (home.ends_with('.')) home.remove_suffix(1);
     if (home != homes) return home;
   }
   return is_at(text, at, "/root") ? "/root" : "";
@@ -140,7 +141,6 @@ Redactor::Redactor(const std::vector<PrivateWord>& words, const Run& run)
   keep_distinct(map_to_vector(run.variants, &VariantRecord::name));
   keep_distinct(map_to_vector(run.measurements, &Measurement::configuration));
   for (const auto& [axis, values] : axes) keep_distinct(values);
-  redacted_[run.command] = masked_command(run.command);
 }
 
 void Redactor::redact(Run& run) {
@@ -150,7 +150,9 @@ void Redactor::redact(Run& run) {
     return json.get<Stored>();
   };
   run.private_words.clear();
+  const std::string command = masked_command(std::exchange(run.command, {}));
   Run clean = redacted_copy(run);
+  clean.command = command;
   clean.id = run.id;
   for (Measurement& measurement : run.measurements) {
     for (Series& series : measurement.series) {

@@ -14,7 +14,7 @@ namespace {
 
 using namespace verdict;
 
-constexpr size_t most_columns = 12;
+constexpr size_t usual_columns = 12;
 
 // Numbers each distinct key in the order in which it comes.
 class Places {
@@ -35,9 +35,11 @@ class Places {
 std::pair<Row, Row> down_and_across(const Matrix& matrix) {
   Row down;
   Row across;
+  const auto length = [](const Axis& axis) { return axis.values.size(); };
+  const size_t most_columns = std::max(usual_columns, std::ranges::min(map_to_vector(matrix.axes, length)));
   size_t columns = 1;
   for (auto axis = matrix.axes.rbegin(); axis != matrix.axes.rend(); ++axis) {
-    const size_t wider = columns * axis->values.size();
+    const size_t wider = columns * length(*axis);
     const bool leaves_rows = across.size() + 1 < matrix.axes.size();
     const bool fits = wider <= most_columns && leaves_rows &&
                       (across.empty() || wider * wider <= matrix.results.size());

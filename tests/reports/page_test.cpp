@@ -85,7 +85,7 @@ TEST_F(HtmlPage, OfManyConfigurationsFitsAPhoneInTheDark) {
   const Json page = inspect(360, true);
   EXPECT_EQ(page["overflow"], 0);
   EXPECT_EQ(page["cells"], 500);
-  EXPECT_LT(page["height"], 12'000);
+  EXPECT_LT(page["height"], 8'000);
   EXPECT_LT(page["paper"], 0.1);
   EXPECT_GT(page["ink"], 0.8);
 }
