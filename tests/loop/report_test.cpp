@@ -71,6 +71,7 @@ TEST_F(Report, SeedFixesTheRandomOrder) {
     result_of({"bench", "--seed", seed});
     return read("order");
   };
+  order_with("1");  // also measures coverage, which is then kept
   const std::string first = order_with("1");
   EXPECT_EQ(order_with("1"), first);
   EXPECT_NE(order_with("2"), first);
