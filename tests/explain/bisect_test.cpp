@@ -1,0 +1,164 @@
+#include "explain/project.hpp"
+
+namespace pgokit::test {
+namespace {
+
+class Bisect : public Explaining {
+ protected:
+  std::string commit(const std::string& subject) const {
+    return must_shell("git add -A; git commit -q --allow-empty -m " + subject +
+                      "; git rev-parse HEAD");
+  }
+
+  // The source is a subfolder of the repository.
+  void start_history() const {
+    write_costing("0");
+    must_shell("git init -q -b main");
+    commit("first");
+    must_shell("git tag v1");
+  }
+
+  std::string state_of_repository() const {
+    return must_shell("find .git src -type f | sort | xargs cksum");
+  }
+};
+
+TEST_F(Bisect, FindsOneCMakeOptionAmongEight) {
+  write("src/main.c", costing("F"));
+  write("src/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(tiny C)
+add_executable(tiny main.c)
+foreach(name A B C D E F G H)
+  option(USE_${name} "" OFF)
+  if(USE_${name})
+    target_compile_definitions(tiny PRIVATE ${name})
+  endif()
+endforeach()
+)");
+  write("pgo.toml", "source = 'src'\n[build]\nprogram = 'tiny'\n" + plain_workload + R"(
+[variant.wheel]
+args = ["-DUSE_A=ON", "-DUSE_B=ON", "-DUSE_C=ON", "-DUSE_D=ON",
+        "-DUSE_E=ON", "-DUSE_F=ON", "-DUSE_G=ON", "-DUSE_H=ON"]
+)");
+  const Json result = result_of({"bisect", "release", "wheel"});
+  EXPECT_EQ(result["culprits"], Json({"-DUSE_F=ON"}));
+  EXPECT_LE(result["builds"], 6);
+  EXPECT_NEAR(result["share"], 1, 1e-6);
+  EXPECT_NEAR(result["slowdown"]["value"], 1.5, 1e-6);
+  EXPECT_EQ(must_shell("ls .pgo/build | xargs"), "release wheel");
+
+  const Json differences = result_of({"bench"})["differences"];
+  const Json options = entry(differences, "aspect", "build options");
+  EXPECT_EQ(options["added"].size(), 8U) << options;
+  EXPECT_THAT(options["removed"], Contains("USE_F=OFF"));
+  EXPECT_THAT(entry(differences, "aspect", "compile flags")["added"], Contains("-DF"));
+  EXPECT_EQ(differences.size(), 2U) << differences;
+}
+
+TEST_F(Bisect, FindsAFlagThatHurtsOnlyWithOneCompilerPastFailingBuilds) {
+  write_costing("defined SLOW && !defined __clang__", R"([variant.bad]
+cc = "gcc"
+flags = ["-DNEEDS", "-DSLOW", "-DGIVES"]
+)");
+  write("src/main.c", read("src/main.c") + "#if NEEDS && !GIVES\n#error\n#endif\n");
+  const Ran ran = briefly({"bisect", "release", "bad", "--json"});
+  EXPECT_EQ(ran.json()["culprits"], Json({"cc=gcc", "-DSLOW"})) << ran;
+  EXPECT_THAT(ran.finding_codes(), ElementsAre("builds-skipped"));
+}
+
+TEST_F(Bisect, FindsASlowdownOfOneConfigurationAndHeedsChecks) {
+  write_c_project(costing("SLOW"), R"([[workload]]
+name = "hurt"
+command = ["{program}"]
+[[workload]]
+name = "steady"
+command = ["sh", "-c", "echo ok; printf 'iteration 5 ms\\niteration 5 ms\\n' > $PGOKIT_REPORT"]
+check = ["grep", "-q", "ok", "{stdout}"]
+[variant.bad]
+flags = ["-DSLOW", "-DOTHER"]
+)");
+  const Json result = result_of({"bisect", "release", "bad"});
+  EXPECT_EQ(result["culprits"], Json({"-DSLOW"}));
+  EXPECT_EQ(result["configurations"], Json({"hurt"}));
+}
+
+TEST_F(Bisect, SaysWhenThereIsNothingToFind) {
+  write_costing("SLOW",
+                "[variant.same]\nflags = ['-DA', '-DB']\n[variant.slow]\nflags = ['-DSLOW']\n");
+  const Json same = result_of({"bisect", "release", "same"});
+  EXPECT_EQ(same["outcome"], "no-difference");
+  EXPECT_EQ(same["culprits"], Json::array());
+  EXPECT_EQ(same["builds"], 0);
+  EXPECT_THAT(briefly({"bisect", "slow", "release"}).out, HasSubstr("release is faster than slow"));
+}
+
+TEST_F(Bisect, RefusesWhatItCannotTakeApart) {
+  write_costing("0",
+                "[variant.old]\nprebuilt = '/bin/true'\n[variant.broken]\nflags = ['-fno']\n"
+                "[variant.tagged]\nrevision = 'v1'\n");
+  expect_error({"bisect", "release", "old"}, 2, "cannot-bisect");
+  expect_error({"bisect", "release", "pgo"}, 2, "cannot-bisect");
+  expect_error({"bisect", "release", "olf"}, 2, "unknown-variant");
+  expect_error({"bisect", "release", "broken"}, 3, "build-failed");
+  expect_error({"bisect", "release", "tagged"}, 2, "no-repository");
+  must_shell("git init -q");
+  expect_error({"bisect", "release", "tagged"}, 2, "unknown-revision");
+}
+
+TEST_F(Bisect, FindsTheCommitAndLeavesTheRepositoryAlone) {
+  start_history();
+  commit("harmless");
+  write("src/main.c", costing("1"));
+  const std::string cause = commit("cause");
+  write("src/main.c", "broken");
+  commit("broken");
+  write("src/main.c", costing("2"));
+  for (const char* subject : {"mended", "later", "last"}) commit(subject);
+  write("src/staged.txt", "");
+  must_shell("git add src/staged.txt");
+  write("src/main.c", "work in progress");
+
+  const std::string before = state_of_repository();
+  // As in a git hook.
+  const Ran ran = must({"pgo", "bisect", "v1", "HEAD", "--json", "--budget", "1ms"},
+                       {{"GIT_DIR", root / ".git"}, {"GIT_INDEX_FILE", root / ".git/index"}});
+  EXPECT_EQ(ran.json()["culprits"], Json({cause})) << ran;
+  EXPECT_THAT(ran.finding_codes(), ElementsAre("builds-skipped"));
+  EXPECT_EQ(state_of_repository(), before);
+}
+
+TEST_F(Bisect, LooksInsideAMerge) {
+  start_history();
+  must_shell("git checkout -q -b topic");
+  commit("before");
+  write("src/main.c", costing("1"));
+  const std::string cause = commit("cause");
+  commit("after");
+  must_shell("git checkout -q main");
+  commit("meanwhile");
+  must_shell("git merge -q --no-ff -m merge topic");
+  EXPECT_EQ(result_of({"bisect", "v1", "main"})["culprits"], Json({cause}));
+}
+
+TEST_F(Bisect, CanBlameUncommittedChanges) {
+  start_history();
+  commit("harmless");
+  write("src/main.c", costing("1"));
+  EXPECT_EQ(result_of({"bisect", "v1", "release"})["culprits"], Json({"uncommitted changes"}));
+}
+
+TEST_F(Bisect, ARevisionIsBuiltWithItsOwnCommitOfASubmodule) {
+  write_costing("SLOW", "[variant.old]\nrevision = 'v1'\n");
+  write("src/main.c", "#include \"part/speed.h\"\n" + read("src/main.c"));
+  write("upstream/speed.h", "#define SLOW 1\n");
+  must_shell(R"((cd upstream; git init -q; git add -A; git commit -qm slow)
+git init -q; git -c protocol.file.allow=always submodule -q add "$PWD/upstream" src/part
+rm -rf upstream; git add -A; git commit -qm first; git tag v1
+cd src/part; : > speed.h; git commit -qam fast)");
+  const Json result = result_of({"bench"});
+  EXPECT_NEAR(result["comparisons"][0]["speedup"], 1 / 1.5, 1e-6);
+  EXPECT_THAT(column(result["differences"], "aspect"), ElementsAre("origin"));
+}
+
+}  // namespace
+}  // namespace pgokit::test
