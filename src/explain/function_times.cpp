@@ -1,31 +1,15 @@
 #include "explain/function_times.hpp"
 
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Demangle/Demangle.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "explain/symbols.hpp"
 #include "stats/estimate.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::explain {
-namespace {
-
-// One name for all the pieces and copies that compilers make of a function, as with f.cold,
-// f.isra.0 and f.llvm.123, and without the hash that rustc gives it anew in each build.
-std::string function_of(std::string_view symbol) {
-  const bool is_rust = symbol.starts_with("_ZN") && contains(symbol, "17h");
-  const size_t suffix = is_rust ? symbol.find("E.", symbol.rfind("17h")) : symbol.find('.', 1);
-  if (suffix != std::string_view::npos) symbol = symbol.substr(0, suffix + (is_rust ? 1 : 0));
-  std::string name = llvm::demangle(symbol);
-  constexpr size_t hash_length = std::string_view("::h0123456789abcdef").size();
-  if (is_rust && name.size() > hash_length && name.rfind("::h") == name.size() - hash_length)
-    name.resize(name.size() - hash_length);
-  return name;
-}
-
-}  // namespace
 
 void FunctionTimes::add(Side side, size_t round, std::string_view report) {
   rounds_ = std::max(rounds_, round + 1);

@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 #include <llvm/BinaryFormat/ELF.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/Endian.h>
 
+#include <array>
 #include <bit>
 #include <set>
 
 #include "explain/machine_code.hpp"
+#include "explain/symbols.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
 
@@ -158,7 +159,7 @@ class CallGraph {
     const auto name = file_.function_names.find(function.address);
     if (name == file_.function_names.end())
       return fmt::format("{} in the function at {:#x}", function.instruction, function.address);
-    const std::string demangled = llvm::demangle(name->second);
+    const std::string demangled = function_of(name->second);
     return fmt::format("{} in {}", function.instruction,
                        demangled.substr(0, demangled.find('(', 1)));
   }

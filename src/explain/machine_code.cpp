@@ -54,7 +54,7 @@ void note_addresses(const ZydisDecodedInstruction& instruction, uint64_t next,
     const uint64_t target = next + raw.imm[0].value.s;
     if (target - range.address < range.bytes.size()) return;
     function.calls.push_back(target);
-    if (!function.has_branch) function.sure_calls.push_back(target);
+    if (!function.has_branch && !function.has_jumped) function.sure_calls.push_back(target);
   } else if ((instruction.attributes & ZYDIS_ATTRIB_IS_RELATIVE) != 0) {
     function.mentions.push_back(next + raw.disp.value);
   } else if (instruction.mnemonic == ZYDIS_MNEMONIC_MOV && raw.imm[0].size == 32 &&
@@ -83,6 +83,8 @@ FunctionCode decode_function(const CodeRange& range) {
     offset += instruction.length;
     note_extension(instruction, function);
     note_addresses(instruction, range.address + offset, range, function);
+    function.has_jumped |= instruction.meta.category == ZYDIS_CATEGORY_UNCOND_BR ||
+                           instruction.meta.category == ZYDIS_CATEGORY_RET;
   }
   return function;
 }

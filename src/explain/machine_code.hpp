@@ -11,10 +11,11 @@ struct FunctionCode {
   const char* instruction = "";  // one of that level
   bool has_cpuid = false;
   bool has_avx = false;
-  bool has_sse = false;  // in the encoding that a compiler gives up once it may use AVX
-  bool has_branch = false;
+  bool has_sse = false;              // in the encoding that a compiler gives up once it may use AVX
+  bool has_branch = false;           // a conditional one
+  bool has_jumped = false;           // or returned, as with a switch's table
   std::vector<uint64_t> calls;       // and jumps to other functions; only direct ones
-  std::vector<uint64_t> sure_calls;  // those before its first branch
+  std::vector<uint64_t> sure_calls;  // those before any of these
   std::vector<uint64_t> mentions;    // addresses that it reads, writes or takes
 };
 

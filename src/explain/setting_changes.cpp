@@ -26,10 +26,8 @@ Command options_where(const Command& words, const Predicate& is_wanted_key) {
 
 SettingChanges::SettingChanges(VariantSettings good, VariantSettings bad)
     : good_(std::move(good)), bad_(std::move(bad)) {
-  if (good_.revision != bad_.revision) {
-    changes_.push_back(
-        {Kind::revision, bad_.revision.empty() ? "the source folder" : bad_.revision});
-  }
+  if (good_.revision != bad_.revision)
+    changes_.push_back({Kind::revision, good_.revision + ".." + bad_.revision});
   if (good_.cc != bad_.cc || good_.cxx != bad_.cxx) {
     changes_.push_back({Kind::compiler, !bad_.cc.empty()    ? "cc=" + bad_.cc
                                         : !bad_.cxx.empty() ? "cxx=" + bad_.cxx

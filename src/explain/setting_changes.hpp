@@ -10,7 +10,7 @@ class SettingChanges {
  public:
   SettingChanges(VariantSettings good, VariantSettings bad);
 
-  // Such as "-DUSE_X=ON", "without -O3" or "cc=gcc".
+  // Such as "-DUSE_X=ON", "without -O3", "cc=gcc" or "v1..v2".
   std::vector<std::string> names() const;
   bool is_revision(size_t change) const { return changes_[change].kind == Kind::revision; }
 

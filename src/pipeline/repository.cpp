@@ -1,6 +1,7 @@
 #include "pipeline/repository.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "process/run.hpp"
 #include "support/collections.hpp"
@@ -110,8 +111,8 @@ void Repository::check_out(const fs::path& repository, const std::string& commit
 fs::path Repository::source_at(const std::string& commit) const {
   const fs::path folder = checkout_of(commit);
   if (!fs::exists(folder)) {
-    // Under another name until it is whole. `pgo plan` gets here without the project's lock.
-    const fs::path draft = fmt::format("{}.{}", folder.string(), ::getpid());
+    // Under another name until it is whole. Other threads, or `pgo plan`, may be here too.
+    const fs::path draft = fmt::format("{}.{}", folder.string(), ::gettid());
     make_empty_directory(draft);
     std::error_code lost_the_race;
     try {

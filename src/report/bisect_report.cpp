@@ -60,11 +60,10 @@ Section evidence_of(const Bisection& bisection) {
   const std::string searched =
       count_of(bisection.candidates.size(), "setting") +
       (bisection.commits > 0 ? " and " + count_of(bisection.commits, "commit") : "");
-  return {
-      "",
-      {table, Paragraph{fmt::format("Timed on {}. {} differed, and took {} beyond the two ends.",
-                                    some_of(bisection.configurations), searched,
-                                    count_of(bisection.builds, "build"))}}};
+  return {"",
+          {table, Paragraph{fmt::format("Timed on {}. Searched {}, with {} beyond the two ends.",
+                                        some_of(bisection.configurations), searched,
+                                        count_of(bisection.builds, "build"))}}};
 }
 
 }  // namespace

@@ -54,6 +54,20 @@ TEST_F(Portability, DispatchedCodeIsNoRequirement) {
 __attribute__((noinline)) void ask(struct context* c) { __cpuid_count(7, 0, c->a, c->b, c->c, c->d); }
 __attribute__((noinline)) void use(struct context* c, float* x, int n) { if (c->b & 32) fast(x, n); }
 )" + replace_all(caller, "CALL", "ask(&context); use(&context, x, n)"),
+      // A switch that needs no bounds check has no conditional branch.
+      fast + R"(int kind, other;
+__attribute__((constructor)) void ask(void) { kind = __builtin_cpu_supports("avx2") ? 4 : 0; }
+__attribute__((noinline)) void use(float* x, int n) {
+  switch (kind) {
+    case 0: other = 3; break;
+    case 1: other += n; break;
+    case 2: other *= n; break;
+    case 3: other ^= n; break;
+    case 4: fast(x, n); break;
+    default: __builtin_unreachable();
+  }
+}
+)" + replace_all(caller, "CALL", "use(x, n)"),
       replace_all(caller, "CALL", R"(if (__builtin_cpu_supports("avx")) __asm__("vzeroupper"))")};
   for (const std::string& source : sources) {
     for (const std::string compiler : {"gcc", "clang-22", "gcc -static"}) {
