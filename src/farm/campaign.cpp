@@ -11,6 +11,11 @@
 namespace pgokit::farm {
 namespace {
 
+// The extensions in the farm's folder. A campaign has none.
+constexpr const char* passed = ".passed";  // an outcome that this command has had
+constexpr const char* kept = ".kept";      // one that the next command may have
+constexpr const char* discarded = ".discarded";
+
 std::vector<fs::path> entries_of(const fs::path& folder) {
   return {fs::directory_iterator(folder), {}};
 }
@@ -20,16 +25,33 @@ bool is_campaign(const fs::path& entry) { return !entry.has_extension(); }
 // In one move first, so that no part is left to pass for the whole. A task that is dying may still
 // be writing there; then a later command removes the rest.
 void discard(const fs::path& entry) {
-  const fs::path discarded = entry.string() + ".discarded";
+  const fs::path moved = fs::path(entry).replace_extension(discarded);
   std::error_code in_use;
-  fs::remove_all(discarded, in_use);
-  fs::rename(entry, discarded, in_use);
-  fs::remove_all(in_use ? entry : discarded, in_use);
+  fs::remove_all(moved, in_use);
+  fs::rename(entry, moved, in_use);
+  fs::remove_all(in_use ? entry : moved, in_use);
 }
 
-void forget_ended_commands(const fs::path& farm) {
-  const auto entries = entries_of(farm);
-  if (std::ranges::none_of(entries, is_campaign)) std::ranges::for_each(entries, discard);
+void discard_all(const fs::path& farm, const char* extension) {
+  for (const fs::path& entry : entries_of(farm)) {
+    if (entry.extension() == extension) discard(entry);
+  }
+}
+
+void rename_all(const fs::path& farm, const char* from, const char* to) {
+  for (const fs::path& entry : entries_of(farm)) {
+    if (entry.extension() == from) fs::rename(entry, fs::path(entry).replace_extension(to));
+  }
+}
+
+void cancel_and_discard(const fs::path& campaign, Progress& progress) {
+  for (const fs::path& job : entries_of(campaign)) {
+    const std::string name = JobFolder(job).job_name();
+    if (!JobFolder(job).is_prepared()) continue;
+    progress.note("Dropping the Slurm job " + name + " of an earlier command");
+    slurm::cancel(name, progress);
+  }
+  discard(campaign);
 }
 
 std::vector<fs::path> programs_of(const executor::Subject& subject) {
@@ -71,27 +93,32 @@ Digest digest_of_work(const Project& project, const std::vector<Configuration>& 
   return digest;
 }
 
+void abandon_campaigns(const fs::path& farm, Progress& progress) {
+  if (!fs::exists(farm)) return;
+  for (const fs::path& entry : entries_of(farm)) {
+    if (is_campaign(entry)) cancel_and_discard(entry, progress);
+  }
+  discard_all(farm, kept);
+}
+
 Campaign::Campaign(const fs::path& farm, const std::string& key, const SlurmSettings& settings,
                    Progress& progress)
     : folder_(farm / key), settings_(settings), progress_(progress) {
   fs::create_directories(farm);
   static std::once_flag in_this_command;
-  std::call_once(in_this_command, forget_ended_commands, farm);
+  std::call_once(in_this_command, [&] {
+    discard_all(farm, passed);
+    discard_all(farm, discarded);
+  });
 }
 
 bool Campaign::begin() const {
-  for (const fs::path& other : entries_of(folder_.parent_path())) {
-    if (other == folder_ || !is_campaign(other)) continue;
-    for (const fs::path& job : entries_of(other)) {
-      const std::string name = JobFolder(job).job_name();
-      if (!JobFolder(job).is_prepared() ||
-          std::ranges::all_of(slurm::tasks_named(name), &slurm::TaskState::has_ended))
-        continue;
-      progress_.note("Cancelling the Slurm job " + name + " of an earlier command, for other work");
-      slurm::cancel(name);
-    }
-    discard(other);
+  const fs::path farm = folder_.parent_path();
+  for (const fs::path& other : entries_of(farm)) {
+    if (other != folder_ && is_campaign(other)) cancel_and_discard(other, progress_);
   }
+  discard_all(farm, kept);
+  rename_all(farm, passed, kept);
   fs::create_directory(folder_);
   return std::ranges::none_of(entries_of(folder_),
                               [](const fs::path& job) { return JobFolder(job).is_prepared(); });
@@ -106,9 +133,7 @@ std::map<size_t, std::string> Campaign::run(const std::string& job, const std::v
     for (const fs::path& each : entries_of(folder_)) {
       if (JobFolder(each).is_prepared()) JobFolder(each).forget_results();
     }
-    for (const fs::path& entry : entries_of(folder_.parent_path())) {
-      if (!is_campaign(entry)) discard(entry);
-    }
+    rename_all(folder_.parent_path(), kept, passed);
     const TaskError& error = failed.error;
     if (error.is_usage) throw UsageError(error.code, error.message, error.hint);
     if (error.subject.empty()) throw Failure(error.code, error.message, error.hint);
@@ -116,8 +141,23 @@ std::map<size_t, std::string> Campaign::run(const std::string& job, const std::v
   }
 }
 
-void Campaign::remove() const { discard(folder_); }
+fs::path Campaign::outcome(const std::function<void(const fs::path&)>& make) const {
+  fs::path outcome = folder_.string() + passed;
+  discard(outcome);
+  if (const fs::path earlier = folder_.string() + kept; fs::exists(earlier)) {
+    progress_.note("Taking what the Slurm jobs of an earlier command had finished");
+    fs::rename(earlier, outcome);
+    return outcome;
+  }
+  make(folder_ / "outcome");
+  fs::rename(folder_ / "outcome", outcome);
+  end();
+  return outcome;
+}
 
-fs::path Campaign::keepsake() const { return folder_.string() + ".finished"; }
+void Campaign::end() const {
+  rename_all(folder_.parent_path(), kept, passed);
+  discard(folder_);
+}
 
 }  // namespace pgokit::farm

@@ -12,6 +12,9 @@ namespace pgokit::farm {
 Digest digest_of_work(const Project& project, const std::vector<Configuration>& configurations,
                       const std::vector<executor::Subject>& subjects);
 
+// For work that runs here, which jobs that an earlier command left must not run beside.
+void abandon_campaigns(const fs::path& farm, Progress& progress);
+
 class Campaign {
  public:
   Campaign(const fs::path& farm, const std::string& key, const SlurmSettings& settings,
@@ -24,12 +27,12 @@ class Campaign {
   std::map<size_t, std::string> run(const std::string& job, const std::vector<Task>& tasks,
                                     const EndsJob& ends_job = {}) const;
 
-  fs::path folder() const { return folder_; }
-  void remove() const;
+  // A command that is run again must get past the campaigns before the one that was cut short. So
+  // an outcome, a folder that `make` fills, is kept for as long as a later campaign is under way,
+  // and serves only the next command.
+  fs::path outcome(const std::function<void(const fs::path&)>& make) const;
 
-  // Where its outcome can be left for a command that crashes in a later campaign, and so must pass
-  // this one again. It is never used after a command that came to its end.
-  fs::path keepsake() const;
+  void end() const;
 
  private:
   fs::path folder_;

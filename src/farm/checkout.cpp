@@ -65,10 +65,12 @@ std::string Checkout::shown(const std::string& name) const {
 }
 
 std::string Checkout::config_digest() const {
-  // Only whole paths in quotes, as the CMake module writes them: a root such as /src is also a part
-  // of relative ones.
+  // The CMake module writes absolute paths. A root such as /src can also be a part of others.
   std::string text = read_file(project_.file);
-  for (const auto& [name, folder] : places()) text = replace_all(text, '"' + folder, '"' + name);
+  for (const auto& [name, folder] : places()) {
+    for (const char before : std::string_view("\"'=; "))
+      text = replace_all(text, before + folder, before + name);
+  }
   return Digest().add("pgo.toml", text).hex();
 }
 
@@ -102,12 +104,13 @@ FileDigests Checkout::sources() const {
 }
 
 FileDigests Checkout::named_files(const std::vector<Configuration>& configurations,
+                                  const std::set<fs::path>& written,
                                   fs::file_time_type start) const {
   train::WorkIdentifier identifier(project_);
   for (const Configuration& each : configurations) identifier.identify(each);
-  const auto is_new = [start, end = fs::file_time_type::clock::now()](const fs::path& file) {
+  const auto is_output = [&, end = fs::file_time_type::clock::now()](const fs::path& file) {
     const fs::file_time_type time = fs::last_write_time(file);
-    return start <= time && time <= end;
+    return (start <= time && time <= end) || written.contains(fs::canonical(file));
   };
   FileDigests digests;
   for (const auto& [path, digest] : identifier.files()) {
@@ -116,7 +119,7 @@ FileDigests Checkout::named_files(const std::vector<Configuration>& configuratio
     // A machine's own tools, such as /bin/sh, may differ.
     if (name.starts_with('/') && fs::is_regular_file(path) && ::access(path.c_str(), X_OK) == 0)
       continue;
-    digests[name] = std::ranges::any_of(files_below(path), is_new) ? "" : digest;
+    digests[name] = std::ranges::any_of(files_below(path), is_output) ? "" : digest;
   }
   return digests;
 }

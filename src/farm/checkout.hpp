@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "model/project.hpp"
 
@@ -21,10 +22,10 @@ class Checkout {
 
   // The files that look like code or build files.
   FileDigests sources() const;
-  // The files that the configurations name. Those that changed since `start` are their outputs, and
-  // have no digest.
+  // The files that the configurations name. Those that are `written`, or have changed since
+  // `start`, are their outputs, and have no digest.
   FileDigests named_files(const std::vector<Configuration>& configurations,
-                          fs::file_time_type start) const;
+                          const std::set<fs::path>& written, fs::file_time_type start) const;
 
   // Empty if this checkout lacks it.
   const std::string& digest_of(const std::string& name);

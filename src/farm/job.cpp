@@ -50,16 +50,19 @@ class Job {
         submissions_(tasks.size()) {}
 
   std::map<size_t, std::string> run() {
-    while (!ask([&] { array_size_ = slurm::largest_array(); }))
-      process::wait_until_readable(-1, Seconds(1));
     try {
+      size_t array_size = 0;
+      while (!ask([&] { array_size = slurm::largest_array(); }))
+        process::wait_until_readable(-1, Seconds(1));
       if (folder_.is_prepared()) {
         progress_.note("Taking up the Slurm job " + name_ + " of an earlier command");
         await(unfinished(tasks_.size()));
       } else {
         folder_.prepare(tasks_);
       }
-      const size_t most = std::min<size_t>(array_size_, settings_.max_queued);
+      // Slurm keeps no order within an array, and such a task may read what the last one wrote.
+      const size_t most =
+          tasks_.front().alone ? 1 : std::min<size_t>(array_size, settings_.max_queued);
       for (std::vector<size_t> numbers; !(numbers = unfinished(most)).empty();) {
         submit(numbers);
         await(numbers);
@@ -71,7 +74,7 @@ class Job {
       stop_leftovers();
       throw;
     } catch (...) {
-      cancel();
+      if (folder_.is_prepared()) slurm::cancel(name_, progress_);
       throw;
     }
     return std::move(results_);
@@ -98,11 +101,6 @@ class Job {
     return true;
   }
 
-  void cancel() const {
-    if (slurm::cancel(name_)) return;
-    progress_.note("Slurm could not be told to stop. When it can, run: scancel --name=" + name_);
-  }
-
   std::vector<size_t> unfinished(size_t most) const {
     std::vector<size_t> numbers;
     for (size_t number = 0; number < tasks_.size() && numbers.size() < most && !is_cut_short_;
@@ -123,14 +121,13 @@ class Job {
   }
 
   void submit(const std::vector<size_t>& numbers) {
-    const Task& any = tasks_.front();
-    const int at_once = any.alone ? 1 : settings_.max_running;
+    const int at_once = settings_.max_running;
     Command arguments = {"--requeue", "--export=ALL"};
     append(arguments, settings_.options);
     append(arguments, {"--nodes=1", "--output=/dev/null",
                        fmt::format("--array=0-{}", numbers.size() - 1) +
                            (at_once > 0 ? fmt::format("%{}", at_once) : "")});
-    if (any.work == Work::timing) arguments.emplace_back("--exclusive");
+    if (tasks_.front().work == Work::timing) arguments.emplace_back("--exclusive");
     append(arguments, {folder_.script(), program_, folder_.path()});
     size_t repeats = 0;
     for (const size_t number : numbers) {
@@ -210,7 +207,7 @@ class Job {
       while (!std::ranges::all_of(slurm::tasks_named(name_), is_over) &&
              clock.elapsed() < time_to_die) {
         if ((is_cut_short_ || clock.elapsed() > time_to_exit) && !std::exchange(is_cancelled, true))
-          cancel();
+          slurm::cancel(name_, progress_);
         process::wait_until_readable(-1, std::max(Seconds(0.1), clock.elapsed() / 2));
       }
     } catch (const slurm::Unreachable&) {
@@ -226,7 +223,6 @@ class Job {
   const std::string name_ = folder_.job_name();
   const fs::path program_ = fs::canonical("/proc/self/exe");
 
-  size_t array_size_ = 0;
   std::vector<int> submissions_;
   std::map<size_t, std::string> results_;
   bool is_cut_short_ = false;

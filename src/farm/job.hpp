@@ -10,6 +10,11 @@
 
 namespace pgokit::farm {
 
+// Of configurations, unless the user says otherwise. It bounds what is lost with a node.
+inline constexpr size_t largest_batch = 100;
+
+using Indices = std::vector<size_t>;
+
 struct TaskFailed : std::exception {
   explicit TaskFailed(TaskError reported) : error(std::move(reported)) {}
   TaskError error;

@@ -22,8 +22,9 @@ std::vector<train::ConfigurationProfile> profiles_of(
                        .weight = configurations[index].workload->weight,
                        .file = each.file,
                        .count = each.count,
-                       .hot_functions = each.hot_functions,
-                       .sketch = profile::Sketch(toolchain::read_profile(each.file))};
+                       .hot_functions = each.hot_functions};
+    if (!each.file.empty())
+      profiles[index].sketch = profile::Sketch(toolchain::read_profile(each.file));
   });
   return profiles;
 }

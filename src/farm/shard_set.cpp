@@ -48,6 +48,7 @@ void require_same_files(const Shard& shard, const FileDigests& files, const std:
                         Checkout& checkout) {
   std::vector<std::string> different;
   for (const auto& [name, digest] : files) {
+    if (contains(name, "\uFFFD")) continue;  // JSON could not hold it
     const std::string& ours = checkout.digest_of(name);
     if (ours != digest)
       different.push_back(checkout.shown(name) + (ours.empty() ? " (missing here)" : ""));
@@ -78,7 +79,8 @@ ShardSet::ShardSet(const std::vector<fs::path>& folders) {
   for (const fs::path& folder : folders) {
     for (const fs::path& each : shards_in(folder)) shards_.push_back(read_shard(each));
   }
-  std::ranges::sort(shards_, {}, [](const Shard& shard) { return std::tie(shard.id.index, shard.folder); });
+  std::ranges::sort(shards_, {},
+                    [](const Shard& shard) { return std::tie(shard.id.index, shard.folder); });
   require_alike(shards_, "the number of shards", [](const Shard& shard) { return shard.id.count; });
   require_each_once();
 }

@@ -47,13 +47,11 @@ std::string ask(const Command& command, const fs::path& directory = {}) {
   if (process::Supervisor().run({.invocations = {invocation}}).front().ended_with(0))
     return read_file(invocation.output);
 
-  const std::string said = read_file(invocation.errors);
   const std::string message =
-      command.front() + " failed:\n  " +
-      join(map_to_vector(split(said, "\n"), [](auto line) { return std::string(line); }), "\n  ");
+      command.front() + " failed:\n  " + replace_all(tail_of(invocation.errors), "\n", "\n  ");
   for (const char* sign : {"Unable to contact slurm controller", "Socket timed out", "Zero Bytes",
                            "Connection re", "standby mode", "Transport endpoint"}) {
-    if (!contains(said, sign)) continue;
+    if (!contains(message, sign)) continue;
     throw Unreachable("slurm-unreachable", "Slurm's controller does not answer. " + message,
                       "When `scontrol ping` shows it up, run the same command again. It takes up "
                       "any jobs that it had submitted.");
@@ -107,14 +105,15 @@ std::vector<TaskState> tasks_named(const std::string& name) {
   return tasks;
 }
 
-bool cancel(const std::string& name) {
+void cancel(const std::string& name, Progress& progress) {
   const Descriptor nothing = open_file("/dev/null", O_RDWR);
   const process::Invocation invocation{
       without_defaults({"scancel", "--name=" + name, fmt::format("--user={}", ::getuid())})};
   // In its own session, out of reach of a second Ctrl-C.
   process::Spawner spawner(invocation, {nothing.get(), nothing.get(), nothing.get()},
                            process::Session::own);
-  return process::wait_for(spawner.start()) == 0;
+  if (process::wait_for(spawner.start()) != 0)
+    progress.note("Slurm could not be told to stop. When it can, run: scancel --name=" + name);
 }
 
 bool forces_sharing(const std::string& partition) {

@@ -2,10 +2,12 @@
 // after a crash, and holds even when sbatch dies before it answers. None of this needs accounting.
 #pragma once
 
-#include <optional>
+#include <string>
+#include <vector>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/progress.hpp"
 #include "support/shell.hpp"
 
 namespace pgokit::farm::slurm {
@@ -32,8 +34,8 @@ std::string submit(const std::string& name, const Command& arguments, const fs::
 // Those that have ended are listed for MinJobAge, by default five minutes.
 std::vector<TaskState> tasks_named(const std::string& name);
 
-// Works after an interrupt too. False if the controller did not answer.
-bool cancel(const std::string& name);
+// Works after an interrupt too. If it fails, it tells the user what to run.
+void cancel(const std::string& name, Progress& progress);
 
 // Whether the partition puts other jobs on a node despite --exclusive.
 bool forces_sharing(const std::string& partition);

@@ -16,7 +16,7 @@ namespace {
 // look finished, or broken, until our own signal comes.
 constexpr Seconds time_for_our_signal{0.1};
 
-// Slurm runs one such task at a time, but knows nothing of an attempt on a node that it has lost.
+// One such task is submitted at a time, but an attempt may live on, on a node that Slurm has lost.
 Descriptor wait_until_alone(const JobFolder& folder) {
   Descriptor lock = open_file(folder.alone_lock(), O_RDWR | O_CREAT);
   while (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)

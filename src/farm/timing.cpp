@@ -14,8 +14,6 @@ namespace {
 
 constexpr size_t usual_batch = 10;
 
-using Indices = std::vector<size_t>;
-
 // A contest, with its entrants by number.
 struct Heat {
   Configuration configuration;
@@ -66,7 +64,9 @@ std::string key_of(const Order& order) {
 
 // A sweep's times are compared with each other, so it is never split between nodes.
 std::vector<Indices> batches_of(const Order& order, bool alone) {
-  const size_t size = order.project.slurm.batch > 0 ? order.project.slurm.batch : usual_batch;
+  const size_t stated = order.project.slurm.batch;
+  const size_t usual = alone ? largest_batch : usual_batch;
+  const size_t size = stated > 0 ? stated : usual;
   std::vector<Indices> batches;
   std::map<std::string, size_t> batch_of_sweep;
   for (size_t index = 0; index < order.heats.size(); ++index) {
@@ -120,7 +120,7 @@ bench::Measured measure(const Project& project, const std::vector<bench::Contest
     }
   }
   const auto shared = std::ranges::find_if(partitions, slurm::forces_sharing);
-  campaign.remove();
+  campaign.end();
   if (shared != partitions.end()) {
     throw Failure("node-not-exclusive",
                   "the partition " + *shared +

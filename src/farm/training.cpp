@@ -14,9 +14,6 @@ namespace {
 
 constexpr size_t samples_of_a_workload = 4;
 constexpr Seconds time_for_a_batch{30};
-constexpr double largest_batch = 100;  // in case the samples were the quick ones
-
-using Indices = std::vector<size_t>;
 
 struct Order {
   Project project;
@@ -36,6 +33,15 @@ struct Outcome {
   bool is_void() const { return escalation || counts_are_mixed; }
 };
 
+std::vector<Indices> cut_up(const Indices& indices, size_t size) {
+  std::vector<Indices> batches;
+  for (const size_t index : indices) {
+    if (batches.empty() || batches.back().size() == size) batches.emplace_back();
+    batches.back().push_back(index);
+  }
+  return batches;
+}
+
 class FarmTrainer {
  public:
   FarmTrainer(const Order& whole, const Campaign& campaign, Progress& progress)
@@ -50,50 +56,47 @@ class FarmTrainer {
       (executor::may_overlap(workload_of(index)) ? together : alone).push_back(index);
     if (campaign_.begin()) make_empty_directory(whole_.request.fallback_counts);
     fs::create_directories(whole_.request.fallback_counts);
-    train(together, false);
+    const size_t stated = whole_.project.slurm.batch;
+    run_batches("batches", stated > 0 ? cut_up(together, stated) : batches_by_time(together),
+                false);
     if (std::exchange(outcome_.counts_are_mixed, false)) {
       progress_.note("A program clears its environment, so its runs must go one at a time");
       outcome_.findings.clear();
       outcome_.escalation.reset();
-      append(alone, together);
+      alone.insert(alone.begin(), together.begin(), together.end());
     } else if (alone.size() > 1) {
       progress_.note("Workloads without overlap = true go one run at a time");
     }
-    train(alone, true);
+    run_batches("alone", cut_up(alone, stated > 0 ? stated : largest_batch), true);
     return std::move(outcome_);
   }
 
  private:
   const Workload& workload_of(size_t index) const { return *whole_.configurations[index].workload; }
 
-  // A few configurations of each workload go first, singly. Their times size the batches.
-  void train(const Indices& indices, bool alone) {
-    const size_t stated = whole_.project.slurm.batch;
+  // Trains on a few configurations of each workload, singly, and batches the rest by their times.
+  std::vector<Indices> batches_by_time(const Indices& indices) {
     std::map<std::string, Indices> rest;
     for (const size_t index : indices) rest[workload_of(index).name].push_back(index);
-    std::vector<Indices> samples;
+    Indices samples;
     for (auto& [workload, own] : rest) {
-      const size_t count = stated > 0 ? 0 : std::min(own.size(), samples_of_a_workload);
+      const size_t count = std::min(own.size(), samples_of_a_workload);
       const size_t last = own.size() - 1;
       for (size_t sample = count; sample-- > 0;) {
         const auto place = own.begin() + (count == 1 ? 0 : sample * last / (count - 1));
-        samples.push_back({*place});
+        samples.push_back(*place);
         own.erase(place);
       }
     }
-    run_batches("samples", samples, alone);
-    if (outcome_.is_void()) return;
+    run_batches("samples", cut_up(samples, 1), false);
+    if (outcome_.is_void()) return {};
 
     std::vector<Indices> batches;
     for (const auto& [workload, own] : rest) {
-      const size_t size = stated > 0
-                              ? stated
-                              : static_cast<size_t>(std::clamp(
-                                    time_for_a_batch / slowest_.at(workload), 1.0, largest_batch));
-      for (size_t first = 0; first < own.size(); first += size)
-        batches.emplace_back(own.begin() + first, own.begin() + std::min(first + size, own.size()));
+      const auto fitting = static_cast<size_t>(time_for_a_batch / slowest_.at(workload));
+      append(batches, cut_up(own, std::clamp<size_t>(fitting, 1, largest_batch)));
     }
-    run_batches("batches", batches, alone);
+    return batches;
   }
 
   Task task_for(const Indices& batch, bool alone) const {
@@ -107,8 +110,7 @@ class FarmTrainer {
   void run_batches(const std::string& name, const std::vector<Indices>& batches, bool alone) {
     if (outcome_.is_void()) return;
     const auto results = campaign_.run(
-        alone ? name + "-alone" : name,
-        map_to_vector(batches, [&](const Indices& batch) { return task_for(batch, alone); }),
+        name, map_to_vector(batches, [&](const Indices& batch) { return task_for(batch, alone); }),
         [](const std::string& result) { return decode<Outcome>(result).is_void(); });
     for (const auto& [number, result] : results) {
       auto part = decode<Outcome>(result);
@@ -141,6 +143,7 @@ void gather(Outcome outcome, const fs::path& folder) {
   if (outcome.escalation) outcome.counts.clear();
   for (size_t index = 0; index < outcome.counts.size(); ++index) {
     fs::path& file = outcome.counts[index].file;
+    if (file.empty()) continue;
     const fs::path name = std::to_string(index) + file.extension().string();
     link_files(file, folder / name);
     file = name;
@@ -159,24 +162,24 @@ train::Training run_training(const Project& project, const toolchain::Toolchain&
                     configurations,
                     {.instrumented = request.instrumented,
                      .counting = request.counting,
-                     .fallback_counts = request.fallback_counts}};
+                     .fallback_counts = request.fallback_counts,
+                     .lenient = request.lenient}};
   const std::string key = digest_of_work(project, configurations, {request.instrumented})
                               .add("request", encode(whole.request))
                               .add("settings", encode(project.train))
                               .hex();
   const Campaign campaign(farm, key, project.slurm, progress);
-  if (!fs::exists(campaign.keepsake())) {
-    const fs::path draft = campaign.folder() / "gathered";
-    gather(FarmTrainer(whole, campaign, progress).run(), draft);
-    fs::rename(draft, campaign.keepsake());
-  }
-  campaign.remove();
+  const fs::path gathered = campaign.outcome([&](const fs::path& folder) {
+    gather(FarmTrainer(whole, campaign, progress).run(), folder);
+  });
   make_empty_directory(request.folder);
-  link_files(campaign.keepsake(), request.folder);
+  link_files(gathered, request.folder);
 
   auto outcome = decode<Outcome>(read_file(request.folder / "outcome"));
   if (outcome.escalation) return {.escalation = outcome.escalation};
-  for (Counts& each : outcome.counts) each.file = request.folder / each.file;
+  for (Counts& each : outcome.counts) {
+    if (!each.file.empty()) each.file = request.folder / each.file;
+  }
   return {.profiles = profiles_of(configurations, outcome.counts, request.jobs),
           .findings = summarise(outcome.findings)};
 }

@@ -4,12 +4,14 @@
 
 #include "config/matrix.hpp"
 #include "executor/harness.hpp"
+#include "farm/campaign.hpp"
 #include "farm/shard_set.hpp"
 #include "farm/training.hpp"
 #include "pipeline/recipes.hpp"
 #include "profile/shares.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "train/profile_cache.hpp"
 
 namespace pgokit::pipeline {
 namespace {
@@ -40,11 +42,22 @@ train::Training run_training(const Session& session, const toolchain::Toolchain&
                              const std::vector<Configuration>& configurations,
                              const train::TrainingRequest& request) {
   if (configurations.empty()) return {};
-  if (session.options.executor == "local")
-    return train::run_training(session.project, toolchain, configurations, request,
-                               session.progress);
-  return farm::run_training(session.project, toolchain, configurations, request,
-                            session.workspace.farm(), session.progress);
+  const fs::path farm = session.workspace.farm();
+  if (session.options.executor == "slurm")
+    return farm::run_training(session.project, toolchain, configurations, request, farm,
+                              session.progress);
+  farm::abandon_campaigns(farm, session.progress);
+  return train::run_training(session.project, toolchain, configurations, request, session.progress);
+}
+
+std::set<fs::path> written_by(const std::vector<Configuration>& configurations,
+                              train::ProfileCache cache) {
+  std::set<fs::path> paths;
+  for (const Configuration& each : configurations) {
+    for (const auto& [path, stamp] : cache.look_up(each).left)
+      paths.insert(fs::weakly_canonical(path));
+  }
+  return paths;
 }
 
 }  // namespace
@@ -118,7 +131,11 @@ Collected collect_profiles(const Session& session, Collection collection) {
     if (!training.escalation) {
       append(training.findings, findings);
       append(training.findings, toolchain.caveats(instrumented.folder));
-      return {std::move(training), request.counting, map_to_vector(all, &Configuration::name)};
+      Collected collected{std::move(training), request.counting,
+                          map_to_vector(all, &Configuration::name)};
+      if (collection.shard)
+        collected.written = written_by(configurations, {session.project, toolchain, request});
+      return collected;
     }
     const auto& [counting, reason] = *training.escalation;
     recipe.instrument = counting;
@@ -137,8 +154,7 @@ std::vector<std::optional<Coverage>> measure_coverage(
   session.progress.stage("Checking what training covers");
   train::TrainingRequest request = request_for(session, instrumented, session.workspace.coverage());
   request.lenient = true;
-  const train::Training runs = train::run_training(session.project, session.toolchain(),
-                                                   configurations, request, session.progress);
+  const train::Training runs = run_training(session, session.toolchain(), configurations, request);
   const profile::TrainedCode trained(
       toolchain::read_profile(session.profiles.path_of(session.profiles.load())));
   return map_to_vector(runs.profiles,

@@ -34,6 +34,8 @@ struct Collected {
   train::Training training;
   Counting counting = Counting::plain;
   std::vector<std::string> listing;  // the names of all configurations, in any shard
+  std::set<fs::path>
+      written;  // for a shard: by its runs, also by those that the cache stood in for
 };
 
 // Builds and runs an instrumented variant, with the cheapest counters that count rightly. In

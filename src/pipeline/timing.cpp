@@ -5,8 +5,10 @@
 #include "bench/machine.hpp"
 #include "config/placeholders.hpp"
 #include "config/project_reader.hpp"
+#include "farm/campaign.hpp"
 #include "farm/timing.hpp"
 #include "process/run.hpp"
+#include "store/private_words.hpp"
 #include "store/workspace.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
@@ -46,7 +48,8 @@ Run begin_run(const Project& project, const Options& options, RunKind kind) {
           .command = options.command_line,
           .seed = options.seed,
           .min_effect = schedule_of(project, options).rules.min_effect,
-          .commit = commit};
+          .commit = commit,
+          .private_words = store::private_words_of(project)};
 }
 
 std::vector<bench::Contest> all_against_all(const std::vector<Configuration>& configurations,
@@ -67,12 +70,16 @@ bench::Schedule schedule_of(const Project& project, const Options& options) {
 bench::Measured measure(const Project& project, const Options& options,
                         const std::vector<bench::Contest>& contests,
                         const bench::Schedule& schedule, Progress& progress) {
-  if (options.executor == "local") return bench::measure(project, contests, schedule, progress);
+  const fs::path farm = store::Workspace(project.root).farm();
+  if (options.executor == "local") {
+    farm::abandon_campaigns(farm, progress);
+    return bench::measure(project, contests, schedule, progress);
+  }
   Project placed = project;
   // Commands that are compared belong to no project, but go to its cluster.
   if (project.file.empty() && fs::exists(options.config))
     placed.slurm = config::load_project(options.config).slurm;
-  return farm::measure(placed, contests, schedule, store::Workspace(project.root).farm(), progress);
+  return farm::measure(placed, contests, schedule, farm, progress);
 }
 
 void time_contests(const Project& project, const Options& options,

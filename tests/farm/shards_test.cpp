@@ -207,6 +207,7 @@ TEST_F(Shards, WhatAWorkloadWritesIsNoInput) {
   replace_in("pgo.toml", "overlap = true", "");
   train_shard(1, 2);
   train_shard(2, 2);
+  train_shard(2, 2);  // from the cache, so it writes nothing
   fs::remove(root / "out.txt");
   must_pgo({"merge", shards()});
   EXPECT_EQ(stored_count("add"), all_digits);

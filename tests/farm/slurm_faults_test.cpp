@@ -65,6 +65,13 @@ TEST_F(SlurmFault, CancelledWhilePending) {
   EXPECT_EQ(finish().error_code(), "job-cancelled");
 }
 
+TEST_F(SlurmFault, OutOfTime) {
+  start_cluster();
+  write_digits("[slurm]\ntime = '1m'\noptions = ['--deadline=now+62', '--begin=now+4']\n");
+  const Ran ran = on_cluster({"train"});
+  EXPECT_EQ(ran.error_code(), "job-limit") << ran;
+}
+
 TEST_F(SlurmFault, TaskKeepsDying) {
   start_cluster();
   write_digits("[slurm]\nbatch = 5\n", R"(kill -KILL "$SLURM_TASK_PID")");
@@ -109,8 +116,9 @@ TEST_F(SlurmFault, CtrlC) {
 
 TEST_F(SlurmFault, PgoKilledInALaterRound) {
   start_cluster();
-  write_digits("[slurm]\nbatch = 5\n",
-               R"(if [ ! -e first ]; then touch first; "$1" add 10 abort; exit 0; fi; )" + held_job);
+  write_digits(
+      "[slurm]\nbatch = 5\n",
+      R"(if [ ! -e first ]; then touch first; "$1" add 10 abort; exit 0; fi; )" + held_job);
   replace_in("src/main.c", "return 0;", "if (argc > 3) abort();\nreturn 0;");
   start_pgo({"train"});
   await_hold();
@@ -137,7 +145,30 @@ TEST_F(SlurmFault, PgoKilledWhileTiming) {
   write("released", "");
   const Ran ran = finish();
   ASSERT_EQ(ran.status, 0) << ran;
+  EXPECT_THAT(ran.err, Not(HasSubstr("without a result")));
   EXPECT_EQ(count_arrays(), 1);
+}
+
+TEST_F(SlurmFault, PgoKilledAndTheNextCommandIsLocal) {
+  start_cluster();
+  train_until_held();
+  finish(SIGKILL);
+  expect_right_counts(pgo({"train"}));
+  await([&] { return has(of_all_tasks("%T"), "CANCELLED"); });
+}
+
+TEST_F(SlurmFault, AFinishedTrainingServesOnlyTheNextCommand) {
+  start_cluster();
+  write_digits("[slurm]\nbatch = 5\n",
+               R"(if [ -z "$PGOKIT_COUNTS" ]; then echo a b > held; sleep 100; fi
+echo "$2 " >> runs; exec "$1" add "$2")");
+  start_pgo({"run", "--variants", "release,pgo"});
+  await_hold();
+  finish(SIGINT);
+  expect_right_counts(on_cluster({"train"}));
+  EXPECT_EQ(runs_of("10"), 1);
+  expect_right_counts(on_cluster({"train"}));
+  EXPECT_EQ(runs_of("10"), 2);
 }
 
 TEST_F(SlurmFault, PgoKilledAndTheSourceChanged) {

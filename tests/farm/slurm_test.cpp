@@ -10,8 +10,9 @@ using Slurm = Cluster;
 TEST_F(Slurm, TrainsAsLocallyInBatchesAndInAnyFolder) {
   start_cluster();
   root /= "it's 100%a $(touch x) \\ \"here\"";
-  write_digits("[slurm]\npartition = 'main'\naccount = 'a'\ntime = '2h'\ncpus = 1\n"
-               "options = ['--comment=50% $(off) \"x\"']\n");
+  write_digits(
+      "[slurm]\npartition = 'main'\naccount = 'a'\ntime = '2h'\ncpus = 1\n"
+      "options = ['--comment=50% $(off) \"x\"']\n");
   replace_in("pgo.toml", "[build]", "[build]\ncc = 'gcc'");
   replace_in("pgo.toml", "10000]", "10000, 2, 3, 4, 5, 6, 7, 8]");
   must_pgo({"train"});
@@ -35,11 +36,13 @@ TEST_F(Slurm, SplitsWhatOneArrayCannotHoldAndNeverReusesAFinishedTraining) {
   EXPECT_EQ(stored_count("add"), 2 * all_digits);
 }
 
-TEST_F(Slurm, RunsThatMayNotOverlapDoNot) {
+TEST_F(Slurm, RunsThatMayNotOverlapGoSinglyAndInOrder) {
   start_cluster();
-  write_digits("[slurm]\nbatch = 2\n", R"(mkdir busy && sleep 0.3 && "$1" add "$2" && rmdir busy)");
+  write_digits("[slurm]\nbatch = 2\n",
+               R"(mkdir busy && "$1" add "$2" >> order && sleep 0.3 && rmdir busy)");
   replace_in("pgo.toml", "overlap = true", "");
   expect_right_counts(on_cluster({"train"}));
+  EXPECT_EQ(read("order"), "1\n10\n100\n1000\n10000\n");
 }
 
 TEST_F(Slurm, CountsSurviveAClearedEnvironment) {
@@ -86,6 +89,13 @@ echo "$2 $SLURM_JOB_ID $SLURM_CPUS_ON_NODE" >> places)sh");
   for (const Json& each : comparisons) EXPECT_NEAR(each.at("speedup"), 2, 1e-6);
   EXPECT_EQ(shell("sort -u places | cut -d ' ' -f 1,3").out, "1 2\n10 2\n100 2\n1000 2\n10000 2\n");
   EXPECT_EQ(of_all_tasks("%i").size(), 3);
+}
+
+TEST_F(Slurm, TheWholeLoopRunsNoWorkloadHere) {
+  start_cluster();
+  write_digits("[slurm]\nbatch = 5\n", R"([ -n "$SLURM_JOB_ID" ] && exec "$1" add "$2")");
+  expect_right_counts(
+      on_cluster({"run", "--variants", "release,instrumented,pgo", "--budget", "1ms"}));
 }
 
 TEST_F(Slurm, ASweepOfCommandsStaysOnOneNode) {
