@@ -1,6 +1,6 @@
 """Time and memory of `pgo report` and `pgo history`, on made-up runs of growing size.
 
-Arguments: the numbers of configurations, instead of the usual ones.
+It needs GNU time. Arguments: the numbers of configurations, instead of the usual ones.
 """
 
 import json

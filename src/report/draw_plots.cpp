@@ -17,7 +17,7 @@ namespace {
 
 // In the units of plot.html's view box.
 constexpr double left = 56;
-constexpr double right = 308;
+constexpr double right = 300;
 constexpr double top = 8;
 constexpr double lines_bottom = 128;
 constexpr double strip_height = 38;
@@ -130,7 +130,10 @@ std::string draw(const std::vector<Plot>& plots) {
   const auto key_values = [](const auto& key) {
     return Json{{"style", key.first % styles}, {"variant", key.second}};
   };
-  return fill("plots.html", {{"legend", map_to_vector(legend, key_values)}, {"figures", figures}, {"folded", more.empty() ? Json() : Json(plots.size() - open)}, {"more", more}});
+  return fill("plots.html", {{"legend", map_to_vector(legend, key_values)},
+                             {"figures", figures},
+                             {"folded", more.empty() ? Json() : Json(plots.size() - open)},
+                             {"more", more}});
 }
 
 }  // namespace pgokit::report

@@ -152,7 +152,8 @@ std::vector<Run> list_runs(const fs::path& file, const RunFilter& filter) {
   return with_database(file, [&](SQLite::Database& database) {
     SQLite::Statement query(database, R"(
       SELECT id, details FROM runs
-      WHERE id <= ?1 AND (?2 = '[]' OR json_extract(details, '$.kind') IN (SELECT value FROM json_each(?2)))
+      WHERE id <= ?1 AND (?2 = '[]' OR
+        coalesce(json_extract(details, '$.kind'), 'project') IN (SELECT value FROM json_each(?2)))
       ORDER BY id DESC LIMIT ?3)");
     SQLite::bind(query, filter.up_to, Json(filter.kinds).dump(), filter.most);
     std::vector<Run> runs;
