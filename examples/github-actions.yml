@@ -36,16 +36,16 @@ jobs:
         run: pgo check
 
       - name: Compare the builds, and gate
-        id: gate
-        run: pgo bench --budget 5m --gate
-
-      # A report that says "hold" is the one that you most need to read.
-      - name: Write the reports
-        id: reports
-        if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}
         run: |
           mkdir pgo-report
-          for extension in md html svg json; do
+          pgo bench --budget 5m --gate --output pgo-report/speed.md
+
+      # A report that says "hold" is the one that you most need to read.
+      - name: Write the other reports
+        id: reports
+        if: ${{ !cancelled() && hashFiles('pgo-report/speed.md') != '' }}
+        run: |
+          for extension in html svg json; do
             pgo report --output "pgo-report/speed.$extension"
           done
           cat pgo-report/speed.md >> "$GITHUB_STEP_SUMMARY"

@@ -30,8 +30,8 @@ void add_share(CLI::App& app, const std::string& name, std::optional<double>& ta
 const std::vector<std::string>& formats_of(const std::string& command) {
   if (has(std::array{"run", "bench", "report", "import", "history"}, command))
     return report::run_formats;
-  return has(std::array{"crossval", "bisect"}, command) ? report::page_formats
-                                                        : report::text_formats;
+  return has(std::array{"crossval", "bisect", "diff"}, command) ? report::page_formats
+                                                                : report::text_formats;
 }
 
 std::string examples(const std::vector<std::string>& lines) {
@@ -122,7 +122,7 @@ void CommandLine::settle_output() {
     throw UsageError("bad-usage", "--json contradicts --format " + format, "Give one of them.");
   if (!is_named) format = arguments_.for_scripts ? "json" : report::format_for(output);
   report::require_format(format, formats_of(command()), "pgo " + command());
-  arguments_.makes_report = sub.get_option_no_throw("--output") != nullptr;
+  arguments_.makes_report = sub.get_option_no_throw("--keep-private") != nullptr;
   if (output.empty()) return;
   if (fs::is_directory(output) || !fs::is_directory(fs::absolute(output).parent_path())) {
     throw UsageError("bad-usage", "cannot write the result to " + output.string(),

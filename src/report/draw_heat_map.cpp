@@ -11,6 +11,7 @@ namespace pgokit::report {
 namespace {
 
 constexpr double shades = 4;
+constexpr size_t most_lines_in_view = 50;
 
 double size_of(const Speedup& cell) { return std::abs(std::log(cell.interval.value)); }
 
@@ -38,12 +39,14 @@ std::string draw(const HeatMap& map) {
   const auto line_values = [&](const HeatMap::Line& line) {
     return Json{{"labels", line.labels}, {"cells", map_to_vector(line.cells, cell_values)}};
   };
-  return fill("heat_map.html", {{"title", map.title},
-                                {"row_axes", map.row_axes},
-                                {"column_axes", map.column_axes},
-                                {"columns", map.columns},
-                                {"column_count", map.columns.size()},
-                                {"lines", map_to_vector(map.lines, line_values)}});
+  return fill("heat_map.html",
+              {{"title", map.title},
+               {"scrolls", map.lines.size() > most_lines_in_view ? Json(map.lines.size()) : Json()},
+               {"row_axes", map.row_axes},
+               {"column_axes", map.column_axes},
+               {"columns", map.columns},
+               {"column_count", map.columns.size()},
+               {"lines", map_to_vector(map.lines, line_values)}});
 }
 
 }  // namespace pgokit::report

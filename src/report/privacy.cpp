@@ -25,7 +25,7 @@ const std::set<std::string> fixed_keys = {"activity", "better",   "code",  "comm
 bool is_our_word(const std::string& word) {
   return built_in_candidate(word) != nullptr ||
          has(std::array{instrumented_variant, "run", "bench", "build", "import", "crossval",
-                        "command", "markdown", "pgokit"},
+                        "command", "markdown", "pgokit", "Release", "RelWithDebInfo"},
              word);
 }
 
@@ -131,6 +131,7 @@ Redactor::Redactor(const std::vector<PrivateWord>& words) {
 
 Redactor::Redactor(const std::vector<PrivateWord>& words, const Run& run)
     : Redactor(words_for(run, words)) {
+  is_for_a_run_ = true;
   std::map<std::string, std::vector<std::string>> axes;
   for (const Measurement& measurement : run.measurements) {
     for (const auto& [axis, value] : measurement.cell) {
@@ -183,7 +184,9 @@ void Redactor::redact(Json& json) {
   if (!json.is_object()) return;
   Json clean = Json::object();
   for (auto& [name, value] : json.get_ref<Json::object_t&>()) {
-    if (!fixed_keys.contains(name)) redact(value);
+    // A build option may have such a name too.
+    const bool has_path = value.is_string() && contains(value.get_ref<std::string&>(), "/");
+    if (!fixed_keys.contains(name) || has_path) redact(value);
     std::string key = name;
     // A key of ours is one plain word.
     if (key.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") != std::string::npos) redact(key);
@@ -208,7 +211,7 @@ std::string Redactor::without_assignments(std::string_view text) {
   bool starts_command = true;
   for (size_t at = 0; at < text.size();) {
     if (const std::string_view letter = text.substr(at, 1); contains(word_ends, letter)) {
-      starts_command = starts_command || contains(";&|(", letter);
+      starts_command = starts_command || contains(";&|(`\n", letter);
       result += text[at++];
       continue;
     }
@@ -230,8 +233,9 @@ std::string Redactor::without_assignments(std::string_view text) {
     const std::string_view value = text.substr(start, end - start);
     const bool is_capitals =
         std::ranges::none_of(name, [](unsigned char each) { return std::islower(each) != 0; });
-    const bool is_setting = follows_env || (end < text.size() && (starts_command || is_capitals) &&
-                                            !axes_.contains(name));
+    const bool leads_command = end < text.size() && !value.ends_with(',') &&
+                               (starts_command || (is_capitals && is_for_a_run_));
+    const bool is_setting = follows_env || (leads_command && !axes_.contains(name));
     result += text.substr(at, start - at);
     at = start;
     if (!is_setting || is_harmless(value) || store::is_public_variable(name)) continue;

@@ -33,6 +33,9 @@ class Redactor {
   std::string numbered(const std::string& stand_in, std::string_view text);
 
   std::map<char, std::vector<PrivateWord>> words_;  // by first letter, the longest first
+  // A run holds commands, where NAME=value anywhere is a setting. Other text may list build
+  // options.
+  bool is_for_a_run_ = false;
   std::set<std::string, std::less<>> axes_;
   std::map<std::string, std::map<std::string, size_t, std::less<>>> numbers_;
   std::unordered_map<std::string, std::string> redacted_;

@@ -31,20 +31,20 @@ class Places {
   std::map<Row, size_t> places_;
 };
 
-// The last axes go across, for as long as that leaves the map narrow, and no wider than it is tall.
+// The longest axes go across that leave the map narrow, and no wider than it is tall.
 std::pair<Row, Row> down_and_across(const Matrix& matrix) {
-  Row down;
-  Row across;
-  const auto length = [](const Axis& axis) { return axis.values.size(); };
-  const size_t most_columns = std::max(usual_columns, std::ranges::min(map_to_vector(matrix.axes, length)));
+  auto by_length = map_to_vector(
+      matrix.axes, [](const Axis& axis) { return std::pair(axis.values.size(), &axis); });
+  std::ranges::sort(by_length, std::greater());
+  const size_t most_columns = std::max(usual_columns, by_length.back().first);
+  Row down = map_to_vector(matrix.axes, &Axis::name);
+  Row across = down;
   size_t columns = 1;
-  for (auto axis = matrix.axes.rbegin(); axis != matrix.axes.rend(); ++axis) {
-    const size_t wider = columns * length(*axis);
-    const bool leaves_rows = across.size() + 1 < matrix.axes.size();
-    const bool fits = wider <= most_columns && leaves_rows &&
-                      (across.empty() || wider * wider <= matrix.results.size());
-    Row& side = fits ? across : down;
-    side.insert(side.begin(), axis->name);
+  for (const auto& [length, axis] : by_length) {
+    const size_t wider = columns * length;
+    const bool fits = wider <= most_columns && down.size() > 1 &&
+                      (columns == 1 || wider * wider <= matrix.results.size());
+    std::erase(fits ? down : across, axis->name);
     if (fits) columns = wider;
   }
   return {down, across};

@@ -37,10 +37,10 @@ void add_variable(Words& words, const std::string& name, const std::string& valu
   if (is_public_variable(name) || value.size() < shortest_value) return;
   if (parse_number(value) && value.size() < shortest_number) return;
   words.push_back({value, "$" + name});
-  // A build takes these apart, and may be told a secret in one of them.
+  // A build takes these apart, and a definition or a path among them may be private.
   for (const std::string_view flag : split(value, " ")) {
-    if (flag.starts_with("-D") && contains(flag, "="))
-      words.push_back({std::string(flag), "$" + name});
+    const bool may_tell = flag.starts_with("-D") || (flag.starts_with('-') && contains(flag, "/"));
+    if (may_tell && flag.size() >= shortest_value) words.push_back({std::string(flag), "$" + name});
   }
 }
 

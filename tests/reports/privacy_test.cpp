@@ -13,45 +13,63 @@ namespace {
 class Privacy : public StoredRuns {
  protected:
   void expect_hidden(const std::vector<std::string>& secrets) const {
-    Values texts = map_to_vector(published_formats, [&](const std::string& format) { return std::pair(format, report(format)); });
+    Values texts = map_to_vector(published_formats, [&](const std::string& format) {
+      return std::pair(format, report(format));
+    });
     for (const std::string format : {"terminal", "json", "csv", "html"})
       texts.emplace_back("history " + format, must_pgo({"history", "--format", format}).out);
     for (const auto& [format, text] : texts) {
-      for (const std::string& secret : secrets) EXPECT_FALSE(contains(text, secret)) << secret << " in " << format;
+      for (const std::string& secret : secrets)
+        EXPECT_FALSE(contains(text, secret)) << secret << " in " << format;
     }
   }
 };
 
 std::string redacted(const std::string& text) {
   Json json = text;
-  report::Redactor({{"/home/ann/work", "."}, {"/home/ann", "~"}, {"ann", "<user>"}, {"hunter2", "$PASS"}, {"release", "<host>"}}).redact(json);
+  report::Redactor({{"/home/ann/work", "."},
+                    {"/home/ann", "~"},
+                    {"ann", "<user>"},
+                    {"hunter2", "$PASS"},
+                    {"release", "<host>"}})
+      .redact(json);
   return json;
 }
 
 TEST(Redactor, MasksWhatIsPrivate) {
-  for (const auto& [text, expected] : Values{
-           {"/home/ann/work/a /home/ann/workshop /home/ann.", "./a ~/workshop ~."},
-           {"-I/home/bob/x,/home/anna:/Users/cy '/root/d'", "-I~user/x,~user_2:~user_3 '~user_4/d'"},
-           {"by ann: /scratch/ann/ann_data, -p=hunter2", "by <user>: /scratch/<user>/<user>_data, -p=$PASS"},
-           {"env A=x b='y z' ./p; env -i A=w ./p", "env A=$A b=$b ./p; env -i A=$A_2 ./p"},
-           {"env 'A=x y' ./p", "env 'A=$A' ./p"},
-           {"sh -c 'export KEY=abc; low=\"d e\" ./p'", "sh -c 'export KEY=$KEY; low=$low ./p'"},
-           {"Try: cd a && KEY='it'\\''s' ./p", "Try: cd a && KEY=$KEY ./p"}})
+  for (const auto& [text, expected] :
+       Values{{"/home/ann/work/a /home/ann/workshop /home/ann.", "./a ~/workshop ~."},
+              {"-I/home/bob/x,/home/anna:/Users/cy '/root/d'",
+               "-I~user/x,~user_2:~user_3 '~user_4/d'"},
+              {"by ann: /scratch/ann/ann_data, -p=hunter2",
+               "by <user>: /scratch/<user>/<user>_data, -p=$PASS"},
+              {"env A=x b='y z' ./p; env -i A=w ./p", "env A=$A b=$b ./p; env -i A=$A_2 ./p"},
+              {"env 'A=x y' ./p", "env 'A=$A' ./p"},
+              {"sh -c 'export KEY=abc; low=\"d e\" ./p'", "sh -c 'export KEY=$KEY; low=$low ./p'"},
+              {"Try: cd a && KEY='it'\\''s' ./p", "Try: cd a && KEY=$KEY ./p"}})
     EXPECT_EQ(redacted(text), expected);
 }
 
 TEST(Redactor, LeavesTheRest) {
-  for (const char* text : {"annual planner", "data/home/page job/root", "release", "dd if=a of=b", "-DX=abc -DY=def", "job/A=b,C=d is slower",
-                           "env THREADS=4 FAST=ON N={n} CC=clang-22 ./p", "A=", "=", "/home/", "\\"})
+  for (const char* text :
+       {"annual planner", "data/home/page job/root", "release", "dd if=a of=b", "-DX=abc -DY=def",
+        "job/A=b,C=d is slower", "options: MODE=fast instead of MODE=safe", "A=b, C=d",
+        "env THREADS=4 FAST=ON N={n} CC=clang-22 ./p", "A=", "=", "/home/", "\\"})
     EXPECT_EQ(redacted(text), text);
 }
 
 TEST_F(Privacy, HoldsForAReportThatIsMadeElsewhere) {
   write_script("people/quentin/tool", "true");
   const std::string tool = root / "people/quentin/tool";
-  const Environment env = {{"HOME", root / "people/quentin"}, {"USER", "quentin"}, {"HOSTNAME", "lathe.example.org"}, {"TOKEN", "it's s3cr3t"}, {"UNUSED", "never-mentioned"}};
+  const Environment env = {{"HOME", root / "people/quentin"},
+                           {"USER", "quentin"},
+                           {"HOSTNAME", "lathe.example.org"},
+                           {"TOKEN", "it's s3cr3t"},
+                           {"UNUSED", "never-mentioned"}};
   for (int round = 0; round < 2; ++round) {
-    must({"pgo", "bench", tool + " {x}", "env KEY=k3y " + tool + " --on lathe \"it's s3cr3t\"", "--matrix", "x=quentin,/home/zelda/in", "--budget", "1us"}, env);
+    must({"pgo", "bench", tool + " {x}", "env KEY=k3y " + tool + " --on lathe \"it's s3cr3t\"",
+          "--matrix", "x=quentin,/home/zelda/in", "--budget", "1us"},
+         env);
   }
   expect_hidden({root, "quentin", "lathe", "s3cr3t", "k3y", "zelda"});
   EXPECT_FALSE(contains(read(database), "never-mentioned"));
@@ -62,11 +80,14 @@ TEST_F(Privacy, HoldsWhereverTheTextIs) {
   std::array<char, 256> host{};
   ::gethostname(host.data(), host.size() - 1);
   const std::string user = ::getpwuid(::getuid())->pw_name;
-  const std::string text = fmt::format("/home/zelda/x [{}@{}] from-the-workload", user, host.data());
+  const std::string text =
+      fmt::format("/home/zelda/x [{}@{}] from-the-workload", user, host.data());
   auto leaky = matrix_run();
-  leaky.private_words = store::private_words_of({.workloads = {std::make_shared<Workload>(Workload{.env = {{"KEY", "from-the-workload"}}})}});
-  leaky.project = leaky.compiler = leaky.profile = leaky.variants[0].program = leaky.variants[0].facts.compiler = text;
-  leaky.command = shell_line({"pgo", "run", text});
+  leaky.private_words = store::private_words_of(
+      {.workloads = {std::make_shared<Workload>(Workload{.env = {{"KEY", "from-the-workload"}}})}});
+  leaky.project = leaky.compiler = leaky.profile = leaky.variants[0].program =
+      leaky.variants[0].facts.compiler = text;
+  leaky.command = shell_line({"pgo", "run", text, "sudo PIN=from-the-workload x"});
   leaky.findings = {{"code", text}};
   leaky.attempts = {{text, text}};
   rename_variant(leaky, 2, "variant " + text);
@@ -81,6 +102,18 @@ TEST_F(Privacy, HoldsWhereverTheTextIs) {
   crossval.groups[0].name = text;
   for (const auto& each : {leaky, crossval, leaky}) save(each);
   expect_hidden({"zelda", user + "@", std::string("@") + host.data(), "from-the-workload"});
+}
+
+TEST_F(Privacy, HoldsForFlagsThatABuildTookFromTheEnvironment) {
+  write_c_project(
+      "int main(void) {}",
+      "[variant.other]\nflags = ['-O1']\n[[workload]]\nname = 'w'\ncommand = ['{program}']");
+  write("pgo.toml", replace_all(read("pgo.toml"), R"(["cc", "-O2", "main.c", "-o", "tiny"])",
+                                "['sh', '-c', 'cc $EXTRA main.c -o tiny']"));
+  const Ran ran = must({"pgo", "bench", "--budget", "1us", "--json"},
+                       {{"EXTRA", "-O2 -DKEY=s3cr3t -I/srv/customer/include"}});
+  ASSERT_THAT(ran.out, HasSubstr("s3cr3t"));
+  expect_hidden({"s3cr3t", "customer", root});
 }
 
 TEST_F(Privacy, KeepsApartWhatDiffered) {
@@ -99,7 +132,12 @@ TEST_F(Privacy, LeavesAProjectsOwnNamesAndOurWords) {
   auto named = matrix_run();
   named.project = "tokenizer";
   save(named);
-  const Environment ci = {{"CI_PROJECT_NAME", "tokenizer"}, {"EVENT", "release"}, {"JOB", "faster"}, {"USER", "ship"}, {"KIND", "project"}, {"SHA", named.commit}};
+  const Environment ci = {{"CI_PROJECT_NAME", "tokenizer"},
+                          {"EVENT", "release"},
+                          {"JOB", "faster"},
+                          {"USER", "ship"},
+                          {"KIND", "project"},
+                          {"SHA", named.commit}};
   for (const char* format : {"json", "markdown"}) EXPECT_EQ(report(format, ci), report(format));
 }
 
