@@ -159,9 +159,7 @@ class CallGraph {
     const auto name = file_.function_names.find(function.address);
     if (name == file_.function_names.end())
       return fmt::format("{} in the function at {:#x}", function.instruction, function.address);
-    const std::string demangled = function_of(name->second);
-    return fmt::format("{} in {}", function.instruction,
-                       demangled.substr(0, demangled.find('(', 1)));
+    return fmt::format("{} in {}", function.instruction, brief_name(function_of(name->second)));
   }
 
   const ElfFile& file_;

@@ -17,4 +17,24 @@ std::string function_of(std::string_view symbol) {
   return name;
 }
 
+std::string brief_name(const std::string& function) {
+  const std::string name = replace_all(function, "operator()", "operator{}");
+  std::string outside;
+  int depth = 0;
+  for (const char letter : name) {
+    if (letter == '<' || letter == '(') ++depth;
+    if (depth == 0) outside += letter;
+    if (letter == '>' || letter == ')') --depth;
+  }
+  // An operator's own brackets or blanks defeat this, as does Rust's <Type as Trait>.
+  if (depth != 0 || !contains(name, "(") || contains(name, "operator ") || name.starts_with('<'))
+    return function;
+  auto words = split(outside, " ");
+  std::erase_if(words, [](auto word) { return word == "const" || word.starts_with('&'); });
+  if (words.empty()) return function;
+  const std::string_view last = words.back();
+  return replace_all(replace_all(last.substr(last.starts_with("::") ? 2 : 0), "::::", "::"),
+                     "operator{}", "operator()");
+}
+
 }  // namespace pgokit::explain

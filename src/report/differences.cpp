@@ -5,6 +5,7 @@
 #include <set>
 
 #include "explain/portability.hpp"
+#include "explain/symbols.hpp"
 #include "model/build_facts_json.hpp"
 #include "report/quantities.hpp"
 #include "support/collections.hpp"
@@ -122,7 +123,7 @@ std::string shortened(const std::string& name) {
 
 Row row_of(const FunctionChange& function, const std::string& note) {
   const Seconds change = function.after - function.before;
-  return {shortened(function.name), format_time(function.before.count()),
+  return {shortened(explain::brief_name(function.name)), format_time(function.before.count()),
           format_time(function.after.count()),
           (change > Seconds(0) ? "+" : "") + format_time(change.count()), note};
 }

@@ -4,6 +4,7 @@
 #include "explain/function_times.hpp"
 #include "explain/portability.hpp"
 #include "explain/setting_changes.hpp"
+#include "explain/symbols.hpp"
 
 namespace pgokit::explain {
 namespace {
@@ -83,6 +84,13 @@ TEST(FunctionTimes, JoinsAFunctionsPiecesAcrossBuilds) {
   EXPECT_EQ(changes[1].name, "unnamed code in b");
   EXPECT_EQ(changes[2].name, "a::f");
   EXPECT_FALSE(changes[2].is_sure);
+}
+
+TEST(Symbols, ABriefNameIsTheQualifiedNameAlone) {
+  EXPECT_EQ(brief_name("std::vector<int> a::B<c<d>, 2>::f<int>(g (*)(int)) const"), "a::B::f");
+  EXPECT_EQ(brief_name("a::(anonymous namespace)::B::operator()(int)"), "a::B::operator()");
+  for (const char* name : {"main", "the kernel", "operator<(A, A)", "operator new(unsigned long)"})
+    EXPECT_EQ(brief_name(name), name);
 }
 
 }  // namespace
