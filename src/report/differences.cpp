@@ -7,6 +7,7 @@
 #include "explain/portability.hpp"
 #include "explain/symbols.hpp"
 #include "model/build_facts_json.hpp"
+#include "report/plain_text.hpp"
 #include "report/quantities.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
@@ -114,17 +115,10 @@ void add_builds(Output& output, const Variants& variants, bool is_asked_for) {
   }
 }
 
-std::string shortened(const std::string& name) {
-  if (name.size() <= longest_function_name) return name;
-  size_t end = longest_function_name - 1;
-  while ((name[end] & 0xC0) == 0x80) --end;  // not within a character
-  return name.substr(0, end) + "…";
-}
-
 Row row_of(const FunctionChange& function, const std::string& note) {
   const Seconds change = function.after - function.before;
-  return {shortened(explain::brief_name(function.name)), format_time(function.before.count()),
-          format_time(function.after.count()),
+  return {shortened(explain::brief_name(function.name), longest_function_name),
+          format_time(function.before.count()), format_time(function.after.count()),
           (change > Seconds(0) ? "+" : "") + format_time(change.count()), note};
 }
 
