@@ -137,10 +137,10 @@ void check_phase(const TableReader& table, const Workload& workload, Phase phase
 }  // namespace
 
 Workload read_workload(const TableReader& table, const fs::path& root) {
-  table.allow({"name",    "command",  "matrix",  "exclude",  "train",       "eval",
-               "cover",   "weight",   "overlap", "timeout",  "stdin",       "env",
-               "setup",   "teardown", "outputs", "check",    "exit_status", "server",
-               "harness", "sweep",    "items",   "directory"});
+  table.allow({"name",    "command",  "matrix",  "exclude",   "train",           "eval",
+               "cover",   "weight",   "overlap", "timeout",   "stdin",           "env",
+               "setup",   "teardown", "outputs", "check",     "exit_status",     "server",
+               "harness", "sweep",    "items",   "directory", "output_limit_mib"});
   table.require("name", "\"encode\"");
   table.require("command", R"(["{program}", "{input}"])");
 
@@ -170,6 +170,11 @@ Workload read_workload(const TableReader& table, const fs::path& root) {
   workload.weight = table.number("weight", workload.weight, 0.001, 1e6);
   workload.overlap = table.flag("overlap", workload.overlap);
   workload.timeout = table.duration("timeout").value_or(workload.timeout);
+  constexpr int mebibyte = 1 << 20;
+  workload.output_limit =
+      uintmax_t{mebibyte} * table.whole_number("output_limit_mib",
+                                               static_cast<int>(workload.output_limit / mebibyte),
+                                               1, 1 << 30);
   workload.stdin_file = table.text("stdin");
   if (const auto env = table.table("env")) workload.env = read_environment(*env);
   workload.setup = table.command("setup");

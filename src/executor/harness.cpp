@@ -1,10 +1,13 @@
 #include "executor/harness.hpp"
 
 #include <map>
+#include <set>
 
 #include "config/matrix.hpp"
 #include "config/placeholders.hpp"
+#include "executor/limits.hpp"
 #include "process/run.hpp"
+#include "process/supervisor.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
 #include "toolchain/runtime_objects.hpp"
@@ -22,19 +25,29 @@ std::string matching_only(const std::string& name) {
   return pattern + "$";
 }
 
-std::vector<std::string> list_cases(Harness harness, process::Invocation invocation) {
+std::vector<std::string> list_cases(Harness harness, process::Invocation invocation,
+                                    const Workload& workload) {
   append(invocation.command, harness == Harness::criterion
                                  ? Command{"--bench", "--list"}
                                  : Command{"--benchmark_list_tests=true"});
-  process::require(invocation, "workload-failed", "listing the benchmark cases");
+  const std::string what = "listing the benchmark cases of " + workload.name;
+  const std::vector<process::SizeLimit> limits = {{invocation.output, most_report_bytes},
+                                                  {invocation.errors, workload.output_limit}};
+  const process::Result result =
+      process::Supervisor()
+          .run({.invocations = {invocation}, .timeout = workload.timeout, .limits = limits})
+          .front();
+  require_room(limits, invocation.output.parent_path(), what);
+  if (!result.ended_with(0)) throw process::failure_of("workload-failed", what, invocation, result);
   const std::string listing = read_file(invocation.output);
   std::vector<std::string> cases;
+  std::set<std::string_view> seen;
   for (std::string_view line : split(listing, "\n")) {
     if (harness == Harness::criterion) {
       if (!line.ends_with(": bench") && !line.ends_with(": benchmark")) continue;
       line = line.substr(0, line.rfind(": "));
     }
-    if (!has(cases, line)) cases.emplace_back(line);
+    if (seen.insert(line).second) cases.emplace_back(line);
   }
   if (cases.empty()) {
     throw process::failure_with_log("harness-has-no-cases", "the benchmark lists no cases",
@@ -88,7 +101,7 @@ std::vector<Configuration> expand_harness_cases(const Project& project,
     for (const auto& [name, value] : workload.env)
       listing.env[name] = config::expand(value, values);
     listing.env["CRITERION_HOME"] = subject.slot / "scratch";
-    for (const std::string& name : list_cases(harness, listing)) {
+    for (const std::string& name : list_cases(harness, listing, workload)) {
       Configuration& one_case = expanded.emplace_back(configuration);
       one_case.harness = harness;
       one_case.harness_case = name;

@@ -1,5 +1,6 @@
 #include "executor/libraries.hpp"
 
+#include <fstream>
 #include <set>
 
 #include "support/collections.hpp"
@@ -19,9 +20,9 @@ std::string name_of(const fs::path& library) {
 std::set<fs::path> loaded_files(const Subject& subject, const fs::path& directory) {
   constexpr std::string_view marker = "calling init: ";
   std::set<fs::path> loaded;
-  for (const fs::path& log : files_below(subject.slot / "loader")) {
-    const MappedFile text(log);
-    for (const std::string_view line : split(text.bytes(), "\n")) {
+  for (const auto& log : fs::directory_iterator(subject.slot / "loader")) {
+    std::ifstream text(log.path());
+    for (std::string line; std::getline(text, line);) {
       if (contains(line, marker))
         loaded.insert(directory / line.substr(line.find(marker) + marker.size()));
     }

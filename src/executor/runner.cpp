@@ -1,11 +1,12 @@
 #include "executor/runner.hpp"
 
-#include <cstring>
 #include <deque>
 
 #include "config/placeholders.hpp"
 #include "executor/harness.hpp"
 #include "executor/libraries.hpp"
+#include "executor/limits.hpp"
+#include "executor/output_digest.hpp"
 #include "executor/server.hpp"
 #include "process/interrupt.hpp"
 #include "process/run.hpp"
@@ -29,7 +30,9 @@ class Attempt {
         subject_(subject),
         options_(options),
         log_(log),
-        values_(placeholder_values(project, configuration, subject)) {
+        values_(placeholder_values(project, configuration, subject)),
+        limits_(limits_of(workload_, subject)) {
+    append(limits_, options.limits);
     if (workload_.server) values_.emplace_back("port", std::to_string(free_port()));
     values_.emplace_back("stdout", subject.slot / "stdout");
   }
@@ -72,12 +75,16 @@ class Attempt {
     return invocation_;
   }
 
+  const std::vector<process::SizeLimit>& limits() const { return limits_; }
+
   Execution finish(process::Result result) {
+    require_room();
     if (server_) {
       // A crashed server explains a failed client, so it is reported first.
       const process::Result served = server_->stop();
       result.cpu += served.cpu;
       result.peak_bytes = served.peak_bytes;
+      require_room();
     }
     if (options_.after_work) options_.after_work();
     if (!result.ended_with(workload_.exit_status)) {
@@ -100,6 +107,7 @@ class Attempt {
 
  private:
   std::string title() const { return configuration_.name + " (" + subject_.name + ")"; }
+  void require_room() const { executor::require_room(limits_, subject_.slot, title()); }
   fs::path report() const { return subject_.slot / "report"; }
   fs::path path_of(const std::string& text) const {
     return workload_.directory / config::expand(text, values_);
@@ -137,8 +145,10 @@ class Attempt {
     const process::Result result = helper_
                                        ->run({.invocations = {invocation},
                                               .timeout = workload_.timeout,
-                                              .strays = process::Strays::keep})
+                                              .strays = process::Strays::keep,
+                                              .limits = limits_})
                                        .front();
+    require_room();
     if (!result.ended_with(0)) {
       throw process::failure_of(step == "check" ? "check-failed" : "workload-failed",
                                 "the " + step + " of " + title(), invocation, result);
@@ -154,10 +164,15 @@ class Attempt {
   void start_server(const Server& server) {
     process::Invocation invocation = measured(server.command);
     invocation.output = subject_.slot / "server.log";
-    server_.emplace(invocation, "the server of " + title(), log_);
+    server_.emplace(invocation, "the server of " + title(), limits_, log_);
     std::optional<process::Invocation> probe;
     if (!server.ready_command.empty()) probe = aside("ready", server.ready_command);
-    server_->await_ready(probe, server.ready_text, workload_.timeout);
+    try {
+      server_->await_ready(probe, server.ready_text, workload_.timeout);
+    } catch (const Failure&) {
+      require_room();
+      throw;
+    }
   }
 
   // An output left by an earlier run must not pass for this one's. It may be the user's own file,
@@ -193,18 +208,8 @@ class Attempt {
     std::error_code no_build;
     const std::vector<std::string> ours = {subject_.program, subject_.build, subject_.slot,
                                            fs::canonical(subject_.build, no_build)};
-    for (const fs::path& file : files) {
-      const MappedFile mapped(file);
-      std::string_view bytes = mapped.bytes();
-      std::string rewritten;
-      for (const std::string& text : ours) {
-        if (text.empty() ||
-            ::memmem(bytes.data(), bytes.size(), text.data(), text.size()) == nullptr)
-          continue;
-        bytes = rewritten = replace_all(bytes, text, "{path}");
-      }
-      digest.add(file.lexically_relative(path).string(), bytes);
-    }
+    for (const fs::path& file : files)
+      add_output(digest.add("name", file.lexically_relative(path).string()), file, ours);
     return digest.hex();
   }
 
@@ -214,6 +219,7 @@ class Attempt {
   const RunOptions& options_;
   const process::AccessLog* log_;
   Values values_;
+  std::vector<process::SizeLimit> limits_;
   Environment loader_log_;
   process::Invocation invocation_;
   std::optional<process::Supervisor> helper_;
@@ -233,6 +239,7 @@ process::Request prepare_all(const Project& project, const Configuration& config
   for (const Subject* subject : subjects) {
     request.invocations.push_back(
         attempts.emplace_back(project, configuration, *subject, options, log).prepare());
+    append(request.limits, attempts.back().limits());
   }
   return request;
 }
@@ -275,6 +282,7 @@ std::vector<Execution> Runner::run(const Configuration& configuration,
     try {
       executions.push_back(attempts[index].finish(std::move(results[index])));
     } catch (const Failure& failure) {
+      if (is_of_the_machine(failure)) throw;
       throw SubjectFailure(failure, subjects[index]->name);
     }
   }

@@ -20,6 +20,7 @@ struct RunOptions {
   bool verify_libraries = true;  // slows the start of each process
   int repetitions = 1;           // of a harness's case
   Environment env;
+  std::vector<process::SizeLimit> limits;  // besides those of limits.hpp
   // Called after set-up, and before any check or teardown.
   std::function<void()> before_work;
   std::function<void()> after_work;

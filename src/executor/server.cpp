@@ -1,5 +1,6 @@
 #include "executor/server.hpp"
 
+#include <fcntl.h>
 #include <netinet/in.h>
 
 #include <csignal>
@@ -22,21 +23,35 @@ int free_port() {
 }
 
 RunningServer::RunningServer(process::Invocation invocation, std::string what,
-                             const process::AccessLog* log)
-    : invocation_(std::move(invocation)), what_(std::move(what)), log_(log), supervisor_(log) {
+                             std::vector<process::SizeLimit> limits, const process::AccessLog* log)
+    : invocation_(std::move(invocation)),
+      what_(std::move(what)),
+      limits_(std::move(limits)),
+      log_(log),
+      supervisor_(log) {
   write_file(invocation_.output, "");  // an earlier run's text must not pass for readiness
   // Kept, because a server may fork and leave its child to serve.
-  supervisor_.start({.invocations = {invocation_}, .strays = process::Strays::keep});
+  supervisor_.start(
+      {.invocations = {invocation_}, .strays = process::Strays::keep, .limits = limits_});
 }
 
 void RunningServer::await_ready(const std::optional<process::Invocation>& probe,
                                 const std::string& text, Seconds timeout) {
   std::optional<process::Supervisor> prober;
   if (probe) prober.emplace(log_);
+  const Descriptor log = open_file(invocation_.output, O_RDONLY);
+  std::string printed;  // only the latest part
+  const auto has_printed = [&] {
+    while (!contains(printed, text)) {
+      printed.erase(0, printed.size() - std::min(printed.size(), text.size()));
+      if (!read_more(log, printed, invocation_.output)) return false;
+    }
+    return true;
+  };
   const auto is_ready = [&] {
-    if (!probe) return contains(read_file(invocation_.output), text);
+    if (!probe) return has_printed();
     const process::Result result =
-        prober->run({.invocations = {*probe}, .timeout = timeout}).front();
+        prober->run({.invocations = {*probe}, .timeout = timeout, .limits = limits_}).front();
     if (!result.start_error.empty()) {
       throw process::failure_of("workload-failed", "the 'ready' command of " + what_, *probe,
                                 result);

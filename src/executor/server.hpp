@@ -13,7 +13,8 @@ int free_port();
 class RunningServer {
  public:
   // `what` names it in messages.
-  RunningServer(process::Invocation invocation, std::string what, const process::AccessLog* log);
+  RunningServer(process::Invocation invocation, std::string what,
+                std::vector<process::SizeLimit> limits, const process::AccessLog* log);
 
   // Until `probe` succeeds or, without one, until the server has printed `text`.
   void await_ready(const std::optional<process::Invocation>& probe, const std::string& text,
@@ -25,6 +26,7 @@ class RunningServer {
  private:
   process::Invocation invocation_;
   std::string what_;
+  std::vector<process::SizeLimit> limits_;
   const process::AccessLog* log_;
   process::Supervisor supervisor_;
 };

@@ -5,6 +5,10 @@
 
 namespace pgokit::executor {
 
+bool is_of_the_machine(const Failure& failure) {
+  return failure.code() == "disk-full" || failure.code() == "supervisor-died";
+}
+
 Values placeholder_values(const Project& project, const Configuration& configuration,
                           const Subject& subject) {
   Values values = {{"program", subject.program},

@@ -25,6 +25,9 @@ struct SubjectFailure : Failure {
   std::string subject;
 };
 
+// A full disk, or a killed supervisor: no subject or workload is to blame.
+bool is_of_the_machine(const Failure& failure);
+
 // The value of each placeholder.
 Values placeholder_values(const Project& project, const Configuration& configuration,
                           const Subject& subject);

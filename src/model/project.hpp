@@ -60,6 +60,7 @@ struct Workload {
   Harness harness = Harness::detect;
   std::string sweep;
   std::string items;
+  uintmax_t output_limit = uintmax_t{4} << 30;  // in bytes, for each stream of a run
 };
 
 // One cell of a workload's matrix, with the inputs of one phase.

@@ -9,9 +9,10 @@
 namespace pgokit::process {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, command, directory, env, input, output, errors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SizeLimit, path, bytes, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Turn, invocation, variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, invocations, turns, timeout, core, count_events,
-                                   watch_threads, strays)
+                                   watch_threads, strays, limits, lock)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, start_error, exit_status, signal, timed_out, left_strays,
                                    used_threads, wall, cpu, peak_bytes, events)
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "process/size_limit.hpp"
 #include "support/files.hpp"
 #include "support/seconds.hpp"
 #include "support/shell.hpp"
@@ -42,6 +43,8 @@ struct Request {
   bool count_events = false;
   bool watch_threads = false;
   Strays strays = Strays::stop;
+  std::vector<SizeLimit> limits;
+  fs::path lock;  // the supervisor holds it, shared, while anything runs
 };
 
 struct Result {

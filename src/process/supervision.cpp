@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -17,6 +18,7 @@
 #include "process/event_counters.hpp"
 #include "process/guardian.hpp"
 #include "process/spawn.hpp"
+#include "support/collections.hpp"
 #include "support/error.hpp"
 
 namespace pgokit::process {
@@ -25,6 +27,7 @@ namespace {
 constexpr Seconds forever{1e9};
 constexpr Seconds time_to_shut_down{10};
 constexpr Seconds time_to_abort{1};
+constexpr Seconds between_size_checks{0.25};
 constexpr Seconds idle_stray_time{0.5};
 
 Seconds seconds_of(const timeval& time) {
@@ -69,7 +72,15 @@ class Supervision {
 
   std::vector<Result> serve(const Request& request) {
     children_.clear();
+    first_active_ = children_.end();
     watch_threads_ = request.watch_threads;
+    if (!any_left_) limits_.clear();
+    append(limits_, request.limits);
+    since_size_check_ = Stopwatch();
+    if (!lock_ && !request.lock.empty()) {
+      lock_ = Descriptor(::open(request.lock.c_str(), O_RDONLY | O_CLOEXEC));
+      ::flock(lock_.get(), LOCK_SH);
+    }
     for (const Invocation& invocation : request.invocations) prepare(invocation, request.core);
     std::vector<Result> results;
     if (request.turns.empty()) {
@@ -83,7 +94,13 @@ class Supervision {
       if (!ran_out || !results.back().ended_with(0)) break;
       ::lseek(child->input.get(), 0, SEEK_SET);
     }
+    if (!any_left_) lock_ = Descriptor();
     return results;
+  }
+
+  // What a command left running is still held to its limits.
+  void await_request() {
+    if (any_left_ && !limits_.empty()) wait_until(forever, [&] { return !any_left_; });
   }
 
  private:
@@ -171,8 +188,9 @@ class Supervision {
   Wake wait_until(Seconds limit, const Condition& is_done, bool heed_socket = true) {
     const Stopwatch clock;
     for (reap(); !is_done(); reap()) {
-      const Seconds left = limit - clock.elapsed();
+      Seconds left = limit - clock.elapsed();
       if (left <= Seconds(0)) return Wake::timeout;
+      if (!limits_.empty()) left = std::min(left, enforce_limits());
       std::array<pollfd, 2> sources = {
           {{child_ended_.get(), POLLIN, 0}, {heed_socket ? socket_ : -1, POLLIN | POLLRDHUP, 0}}};
       ::poll(sources.data(), sources.size(),
@@ -183,6 +201,18 @@ class Supervision {
       std::ignore = ::read(child_ended_.get(), &notice, sizeof notice);
     }
     return Wake::done;
+  }
+
+  // Gives the time until the next look. pgo sees for itself why the processes were killed.
+  Seconds enforce_limits() {
+    // A folder of many files takes long to measure, so is measured less often.
+    const Seconds pause = std::max(between_size_checks, 10 * size_check_took_);
+    if (since_size_check_.elapsed() < pause) return pause - since_size_check_.elapsed();
+    const Stopwatch clock;
+    if (std::ranges::any_of(limits_, &SizeLimit::is_exceeded)) signal_descendants(SIGKILL);
+    size_check_took_ = clock.elapsed();
+    since_size_check_ = Stopwatch();
+    return between_size_checks;
   }
 
   void await_strays(Seconds limit) {
@@ -208,6 +238,10 @@ class Supervision {
   Descriptor child_ended_;
   Children children_;
   Children::iterator first_active_ = children_.end();
+  std::vector<SizeLimit> limits_;
+  Stopwatch since_size_check_;
+  Seconds size_check_took_{};
+  Descriptor lock_;
   bool any_left_ = false;
   bool watch_threads_ = false;
 };
@@ -217,7 +251,10 @@ class Supervision {
 void supervise(int socket) {
   continue_below_guardian();
   Supervision supervision(socket);
-  while (const auto request = receive_request(socket)) send(socket, supervision.serve(*request));
+  while (const auto request = receive_request(socket)) {
+    send(socket, supervision.serve(*request));
+    supervision.await_request();
+  }
 }
 
 }  // namespace pgokit::process

@@ -2,6 +2,7 @@
 
 #include <sys/socket.h>
 
+#include <mutex>
 #include <system_error>
 
 #include "process/channel.hpp"
@@ -10,6 +11,18 @@
 #include "support/error.hpp"
 
 namespace pgokit::process {
+
+namespace {
+
+std::mutex running_lock_mutex;
+fs::path running_lock;
+
+}  // namespace
+
+void lock_while_running(const fs::path& file) {
+  const std::lock_guard guard(running_lock_mutex);
+  running_lock = file;
+}
 
 Supervisor::Supervisor(const AccessLog* log) {
   std::array<int, 2> ends{};
@@ -40,8 +53,12 @@ std::vector<Result> Supervisor::run(const Request& request) {
   return receive();
 }
 
-void Supervisor::start(const Request& request) {
+void Supervisor::start(Request request) {
   throw_if_interrupted();
+  {
+    const std::lock_guard guard(running_lock_mutex);
+    request.lock = running_lock;
+  }
   send(socket_.get(), request);
 }
 

@@ -11,6 +11,10 @@
 
 namespace pgokit::process {
 
+// From now on each supervisor holds a shared lock on `file` while it has processes. So after pgo is
+// killed, the next command can wait until they are gone.
+void lock_while_running(const fs::path& file);
+
 class Supervisor {
  public:
   // With a log, its commands are watched.
@@ -23,7 +27,7 @@ class Supervisor {
   std::vector<Result> run(const Request& request);
 
   // For a server: one command that runs while the caller goes on.
-  void start(const Request& request);
+  void start(Request request);
   // Waits up to `patience` for the command to end by itself.
   std::optional<Result> result(Seconds patience);
   Result stop();

@@ -27,6 +27,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // The names that the linker and the compilers' runtimes give us are reserved ones.
@@ -38,13 +39,29 @@ static char folder[PATH_MAX];  // empty: this run does not count
 static pid_t owner;            // the process that must write these counts, if any
 static int is_counting;        // the ledger has a "begin" with no "end"
 
+// Marks the folder as sticky, which needs no room, if the last write failed for want of it.
+static void note_full_disk(void) {
+  struct stat status;
+  if ((errno == ENOSPC || errno == EDQUOT || errno == EFBIG) && stat(folder, &status) == 0)
+    chmod(folder, status.st_mode | S_ISVTX);
+}
+
 static void record(const char* event) {
   if (folder[0] == '\0') return;
   char path[PATH_MAX + 8];
   snprintf(path, sizeof path, "%s/ledger", folder);
   const int ledger = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-  if (ledger < 0) return;
-  if (write(ledger, event, strlen(event)) < 0) folder[0] = '\0';
+  if (ledger < 0) {
+    note_full_disk();
+    return;
+  }
+  const size_t size = strlen(event);
+  const ssize_t written = write(ledger, event, size);
+  if (written != (ssize_t)size) {
+    if (written >= 0) errno = ENOSPC;
+    note_full_disk();
+    folder[0] = '\0';
+  }
   close(ledger);
 }
 
@@ -81,7 +98,9 @@ static void write_counts(void) {
   for (size_t at = 0; at < count; ++at) copy[at + 2] = own[at];
   copy[count + 2] = NULL;
   environ = copy;
+  errno = 0;
   __gcov_dump();
+  note_full_disk();
   environ = own;
   close(descriptor);
 }
@@ -117,8 +136,10 @@ static void use_own_file(void) {
   for (const char* letter = path; *letter; ++letter) hash = hash * 1099511628211ULL + *letter;
   snprintf(path, sizeof path, "/proc/self/fd/%d/counts-%llx-%%m%s.profraw", descriptor, hash,
            PGOKIT_CONTINUOUS ? "%c" : "");
+  errno = 0;
   __llvm_profile_set_filename(path);  // which maps continuous counters
   if (!PGOKIT_CONTINUOUS) __llvm_profile_write_file();
+  note_full_disk();
   close(descriptor);
 }
 

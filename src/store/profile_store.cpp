@@ -7,11 +7,19 @@
 #include "model/json.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace pgokit::store {
 namespace {
 
 constexpr int manifest_format = 1;
+
+// While profiles are being replaced, this names the old and the new. Others are not ours to remove.
+constexpr const char* unfinished_list = ".pgo-saving";
+
+bool is_profile_name(std::string_view name) {
+  return name.starts_with("pgo-") && !contains(name, "/");
+}
 
 std::set<std::string> files_of(const Manifest& manifest) {
   std::set<std::string> files;
@@ -40,8 +48,7 @@ std::optional<Manifest> ProfileStore::find_manifest() const {
     }
     auto manifest = json.get<Manifest>();
     for (const std::string& name : files_of(manifest)) {
-      if (!name.starts_with("pgo-") || name.find('/') != std::string::npos)
-        throw refuse("it names no profile in its own folder");
+      if (!is_profile_name(name)) throw refuse("it names no profile in its own folder");
     }
     return manifest;
   } catch (const Json::exception& error) {
@@ -72,27 +79,55 @@ std::string ProfileStore::name_for(const fs::path& file) {
 }
 
 void ProfileStore::update(const Manifest& manifest) const {
-  write_atomically(folder_ / "manifest.json", json_text(manifest));
+  remove_drafts(folder_);
+  const fs::path file = folder_ / "manifest.json";
+  const std::string text = json_text(manifest);
+  if (!fs::exists(file) || read_file(file) != text) write_atomically(file, text);
+}
+
+void ProfileStore::finish_saving() const {
+  const fs::path list = folder_ / unfinished_list;
+  if (!fs::exists(list)) return;
+  const std::set<std::string> needed = files_of(find_manifest().value_or(Manifest()));
+  const std::string names = read_file(list);
+  for (const std::string_view name : split(names, "\n")) {
+    if (is_profile_name(name) && !needed.contains(std::string(name))) remove_tree(folder_ / name);
+  }
+  fs::remove(list);
+}
+
+void ProfileStore::add(const fs::path& profile) const {
+  const std::string name = profile.filename();
+  if (fs::exists(folder_ / name) && name_for(folder_ / name) == name) return;
+  remove_tree(folder_ / name);
+  // GCC's profile is a folder. Nothing names it until the manifest does, so it need not appear at
+  // once.
+  for (const fs::path& part : files_below(profile)) {
+    const fs::path stored = folder_ / part.lexically_relative(profile.parent_path());
+    fs::create_directories(stored.parent_path());
+    write_atomically(stored, MappedFile(part).bytes());
+  }
 }
 
 void ProfileStore::save(Manifest manifest, const fs::path& from) const {
   const auto earlier = find_manifest();
+  finish_saving();
   manifest.format = manifest_format;
   const std::set<std::string> names = files_of(manifest);
-  for (const std::string& name : names) {
-    // GCC's profile is a folder. Nothing names it until the manifest does, so it need not appear at
-    // once.
-    for (const fs::path& part : files_below(from / name)) {
-      const fs::path stored = folder_ / part.lexically_relative(from);
-      fs::create_directories(stored.parent_path());
-      write_atomically(stored, MappedFile(part).bytes());
-    }
+  std::set<std::string> involved = earlier ? files_of(*earlier) : std::set<std::string>();
+  if (involved != names) {
+    involved.insert(names.begin(), names.end());
+    fs::create_directories(folder_);
+    write_atomically(folder_ / unfinished_list, join({involved.begin(), involved.end()}, "\n"));
   }
-  update(manifest);
-  if (!earlier) return;
-  for (const std::string& name : files_of(*earlier)) {
-    if (!names.contains(name)) fs::remove_all(folder_ / name);
+  try {
+    for (const std::string& name : names) add(from / name);
+    update(manifest);
+  } catch (...) {
+    finish_saving();
+    throw;
   }
+  finish_saving();
 }
 
 }  // namespace pgokit::store

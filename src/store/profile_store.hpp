@@ -31,6 +31,10 @@ class ProfileStore {
   void update(const Manifest& manifest) const;
 
  private:
+  void add(const fs::path& profile) const;
+  // Removes what a save, finished or not, has left that the manifest does not name.
+  void finish_saving() const;
+
   fs::path folder_;
 };
 

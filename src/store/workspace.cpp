@@ -1,28 +1,41 @@
 #include "store/workspace.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include "process/interrupt.hpp"
+#include "process/supervisor.hpp"
+#include "support/collections.hpp"
+#include "support/job_slots.hpp"
 
 namespace pgokit::store {
 
-Descriptor Workspace::lock(Progress& progress) const {
-  fs::create_directories(folder_);
-  if (!fs::exists(folder_ / ".gitignore")) write_file(folder_ / ".gitignore", "*\n");
-  Descriptor lock = open_file(folder_ / "lock", O_RDWR | O_CREAT);
-  for (bool said = false; ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;) {
-    if (!std::exchange(said, true)) {
-      progress.note("Waiting for another pgo command in " + folder_.parent_path().string());
-    }
-    process::wait_until_readable(-1, Seconds(0.1));
+namespace {
+
+Descriptor wait_for_lock(const fs::path& file, const std::string& note, Progress& progress) {
+  for (bool said = false;; process::wait_until_readable(-1, Seconds(0.02))) {
+    if (Descriptor lock = try_lock_file(file)) return lock;
+    if (!std::exchange(said, true)) progress.note(note);
   }
+}
+
+}  // namespace
+
+Descriptor Workspace::lock(Progress& progress) const {
+  Descriptor lock = wait_for_lock(
+      folder_ / "lock", "Waiting for another pgo command in " + folder_.parent_path().string(),
+      progress);
+  wait_for_lock(folder_ / "running", "Waiting for a killed command's processes to stop", progress);
+  process::lock_while_running(folder_ / "running");
+  remove_drafts(folder_);
+  if (!fs::exists(folder_ / ".gitignore") && !is_disk_full(folder_))
+    write_atomically(folder_ / ".gitignore", "*\n");
   return lock;
 }
 
 uintmax_t Workspace::clean(bool also_history, Progress& progress) const {
-  if (!fs::exists(folder_)) return 0;
+  // Without these, the folder is not one that pgo made.
+  if (!fs::exists(folder_ / "lock") && !fs::exists(database())) return 0;
   const Descriptor held = lock(progress);
+  const fs::path trash = folder_ / "being-removed";
+  remove_tree(trash);
   // Stamps go before the builds that they vouch for.
   std::vector<fs::path> ours = {sites(),           folder_ / "wrappers",
                                 folder_ / "build", folder_ / "logs",
@@ -31,13 +44,19 @@ uintmax_t Workspace::clean(bool also_history, Progress& progress) const {
                                 fallback_counts(), bench(),
                                 cache(),           origins(),
                                 explain(),         farm()};
-  if (also_history) ours.push_back(database());
+  if (also_history) append(ours, {database(), fs::path(database()) += "-journal"});
   uintmax_t bytes = 0;
   for (const fs::path& path : ours) {
-    for (const fs::path& file : files_below(path)) {
-      if (!fs::is_symlink(file)) bytes += fs::file_size(file);
+    if (fs::is_symlink(path)) {
+      progress.note("Left " + path.string() + ", a link that pgo did not make");
+      continue;
     }
-    fs::remove_all(path);
+    if (!fs::exists(path)) continue;
+    bytes += disk_use_of(path).bytes;
+    // In one move, so that no part is left to pass for the whole. A mount point cannot be moved.
+    std::error_code unmoved;
+    fs::rename(path, trash, unmoved);
+    remove_tree(unmoved ? path : trash);
   }
   return bytes;
 }

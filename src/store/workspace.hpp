@@ -15,7 +15,6 @@ class Workspace {
 
   fs::path database() const { return folder_ / "runs.db"; }
   fs::path build(const std::string& variant) const { return folder_ / "build" / variant; }
-  fs::path wrapper(const std::string& variant) const { return folder_ / "wrappers" / variant; }
   fs::path build_log(const std::string& variant) const {
     return folder_ / "logs" / ("build-" + variant + ".log");
   }
@@ -31,15 +30,10 @@ class Workspace {
   fs::path explain() const { return folder_ / "explain"; }
   fs::path farm() const { return folder_ / "farm"; }
 
-  // Creates the folder, and waits until no other command is working in it.
+  // Creates the folder, and waits until no other command, nor any process of one, is working in it.
   [[nodiscard]] Descriptor lock(Progress& progress) const;
 
-  void remove_build(const std::string& variant) const {
-    fs::remove_all(wrapper(variant));
-    fs::remove_all(build(variant));
-  }
-
-  // Gives the number of bytes freed.
+  // Removes only the entries above, and follows no link. Gives the number of bytes freed.
   uintmax_t clean(bool also_history, Progress& progress) const;
 
  private:

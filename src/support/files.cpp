@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 
 #include <algorithm>
@@ -12,6 +13,8 @@
 
 namespace pgokit {
 namespace {
+
+constexpr const char* draft_mark = ".pgo-draft-";
 
 [[noreturn]] void fail(const std::string& action, const fs::path& file) {
   const std::string reason = std::strerror(errno);
@@ -29,12 +32,17 @@ Descriptor open_file(const fs::path& file, int flags) {
 
 std::string read_file(const fs::path& file) { return read_all(open_file(file, O_RDONLY), file); }
 
+bool read_more(const Descriptor& input, std::string& bytes, const fs::path& name) {
+  std::array<char, 65536> buffer;
+  const ssize_t count = ::read(input.get(), buffer.data(), buffer.size());
+  if (count < 0) fail("read", name);
+  bytes.append(buffer.data(), count);
+  return count > 0;
+}
+
 std::string read_all(const Descriptor& input, const fs::path& name) {
   std::string bytes;
-  std::array<char, 16384> buffer;
-  while (const ssize_t count = ::read(input.get(), buffer.data(), buffer.size())) {
-    if (count < 0) fail("read", name);
-    bytes.append(buffer.data(), count);
+  while (read_more(input, bytes, name)) {
   }
   return bytes;
 }
@@ -52,7 +60,7 @@ void write_file(const fs::path& file, std::string_view bytes) {
 }
 
 void write_atomically(const fs::path& file, std::string_view bytes) {
-  const fs::path draft = file.string() + ".draft-" + std::to_string(::gettid());
+  const fs::path draft = file.string() + draft_mark + std::to_string(::gettid());
   try {
     const Descriptor output = open_file(draft, O_WRONLY | O_CREAT | O_TRUNC);
     write_all(output, bytes, file);
@@ -61,6 +69,13 @@ void write_atomically(const fs::path& file, std::string_view bytes) {
   } catch (...) {
     ::unlink(draft.c_str());
     throw;
+  }
+}
+
+void remove_drafts(const fs::path& folder) {
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(folder, absent)) {
+    if (entry.path().extension().native().starts_with(draft_mark)) fs::remove(entry);
   }
 }
 
@@ -77,17 +92,46 @@ std::string tail_of(const fs::path& file, int lines) {
 }
 
 bool is_disk_full(const fs::path& path) {
-  constexpr uintmax_t least_bytes = 1 << 20;
   struct statvfs disk = {};
   if (::statvfs(path.c_str(), &disk) != 0 || disk.f_blocks == 0) return false;
-  const uintmax_t blocks = ::geteuid() == 0 ? disk.f_bfree : disk.f_bavail;
-  return blocks * disk.f_frsize < least_bytes || (disk.f_files > 0 && disk.f_favail == 0);
+  if (disk.f_files > 0 && disk.f_favail == 0) return true;
+  constexpr uintmax_t mebibyte = 1 << 20;
+  // Root may use the reserve, but for the last part of it.
+  return disk.f_bavail * disk.f_frsize < mebibyte &&
+         (::geteuid() != 0 || disk.f_bfree * disk.f_frsize < 32 * mebibyte);
 }
 
 bool is_elf(std::string_view bytes) { return bytes.starts_with("\177ELF"); }
 
+DiskUse disk_use_of(const fs::path& path) {
+  DiskUse use;
+  struct stat status = {};
+  if (::lstat(path.c_str(), &status) != 0) return use;
+  if (S_ISREG(status.st_mode)) return {static_cast<uintmax_t>(status.st_size), 1};
+  if (!S_ISDIR(status.st_mode)) return use;
+  std::error_code gone;
+  for (fs::directory_iterator entry(path, gone); entry != fs::directory_iterator();
+       entry.increment(gone)) {
+    const DiskUse part = disk_use_of(entry->path());
+    use.bytes += part.bytes;
+    use.files += part.files;
+  }
+  return use;
+}
+
+void remove_tree(const fs::path& path) {
+  std::error_code refused;
+  fs::remove_all(path, refused);
+  if (!refused) return;
+  if (fs::is_directory(fs::symlink_status(path))) {
+    fs::permissions(path, fs::perms::owner_all, fs::perm_options::add, refused);
+    for (const auto& entry : fs::directory_iterator(path)) remove_tree(entry);
+  }
+  fs::remove(path);
+}
+
 void make_empty_directory(const fs::path& directory) {
-  fs::remove_all(directory);
+  remove_tree(directory);
   fs::create_directories(directory);
 }
 

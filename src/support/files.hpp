@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -12,6 +13,8 @@ namespace pgokit {
 namespace fs = std::filesystem;
 
 Descriptor open_file(const fs::path& file, int flags);
+// Appends the next few bytes, or gives false at the end.
+bool read_more(const Descriptor& input, std::string& bytes, const fs::path& name);
 std::string read_all(const Descriptor& input, const fs::path& name);
 std::string read_file(const fs::path& file);
 void write_all(const Descriptor& output, std::string_view bytes, const fs::path& name);
@@ -19,6 +22,8 @@ void write_file(const fs::path& file, std::string_view bytes);
 
 // Readers see the old contents or the new, even after a crash.
 void write_atomically(const fs::path& file, std::string_view bytes);
+// Removes what was left of such writes in a folder when pgo was killed. None may be under way.
+void remove_drafts(const fs::path& folder);
 
 // The last lines of a log of any size; empty if there is none.
 std::string tail_of(const fs::path& file, int lines = 20);
@@ -28,6 +33,15 @@ bool is_disk_full(const fs::path& path);
 
 bool is_elf(std::string_view bytes);
 
+// Of the files at or below a path, which may be changing. It follows no link.
+struct DiskUse {
+  uintmax_t bytes = 0;
+  uintmax_t files = 0;
+};
+DiskUse disk_use_of(const fs::path& path);
+
+// With any read-only folders in it. It follows no link.
+void remove_tree(const fs::path& path);
 void make_empty_directory(const fs::path& directory);
 
 // The regular files below `path`, sorted; `path` itself if it is one.

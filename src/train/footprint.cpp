@@ -131,13 +131,11 @@ Footprint footprint_of(const std::vector<process::Access>& accesses,
       if (is_consulted || (use.replaced && !after.empty())) footprint.inputs.push_back(input);
     } else if (!use.written) {
       footprint.inputs.push_back({path, Aspect::presence, "changed during the run"});
+    } else if (use.read && !use.before->empty()) {
+      footprint.unknown = "it changes " + path + ", which it also reads";
     } else {
       footprint.left[path] = after;
-      if (use.read && !use.before->empty()) {
-        footprint.unknown = "it changes " + path + ", which it also reads";
-      } else if (is_consulted) {
-        footprint.inputs.push_back({path, Aspect::presence, presence_of(*use.before)});
-      }
+      if (is_consulted) footprint.inputs.push_back({path, Aspect::presence, presence_of(*use.before)});
     }
   }
   return footprint;

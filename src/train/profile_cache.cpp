@@ -20,7 +20,7 @@ PGOKIT_JSON(Escalation, counting, reason)
 
 namespace {
 
-constexpr const char* run_kind = "training-1";  // the number is that of Entry's format
+constexpr const char* run_kind = "training-2";  // the number is that of Entry's format
 constexpr const char* profile_kind = "counts";
 constexpr const char* mark_kind = "unfinished-training";
 constexpr std::chrono::days longest_pause{7};
@@ -35,12 +35,15 @@ struct Entry {
   std::string profile;  // its digest and extension
   uint64_t count = 0;
   std::vector<FunctionShare> hot_functions;
+  std::vector<uint32_t> sketch_counters;
+  std::vector<float> sketch_shares;
   std::optional<Escalation> escalation;
   bool had_foreign_files = false;
   bool left_strays = false;
 };
 PGOKIT_JSON(Entry, circumstances, footprint, can_be_watched, training, named_inputs, profile, count,
-            hot_functions, escalation, had_foreign_files, left_strays)
+            hot_functions, sketch_counters, sketch_shares, escalation, had_foreign_files,
+            left_strays)
 
 // MessagePack, because paths need not be UTF-8.
 std::optional<Entry> read_entry(const fs::path& file) {
@@ -183,16 +186,19 @@ ProfileCache::Lookup ProfileCache::look_up(const Configuration& configuration) {
   if (!entry->named_inputs.empty() && entry->named_inputs != named_inputs(configuration))
     return miss("a file that it names changed");
 
-  RunOutcome outcome{
-      {configuration, configuration.workload->weight, {}, entry->count, entry->hot_functions},
-      entry->escalation,
-      entry->had_foreign_files,
-      entry->left_strays};
+  RunOutcome outcome{{configuration,
+                      configuration.workload->weight,
+                      {},
+                      entry->count,
+                      entry->hot_functions,
+                      {entry->sketch_counters, entry->sketch_shares}},
+                     entry->escalation,
+                     entry->had_foreign_files,
+                     entry->left_strays};
   if (!entry->profile.empty()) {
     outcome.profile.file = request_.cache / profile_kind / entry->profile;
     if (name_for(outcome.profile.file) != entry->profile)
       return miss("its profile is no longer in the cache");
-    outcome.profile.sketch = profile::Sketch(toolchain::read_profile(outcome.profile.file));
   }
   return {.outcome = std::move(outcome), .left = footprint.left};
 }
@@ -213,6 +219,8 @@ Footprint ProfileCache::keep(RunOutcome& outcome, const std::vector<process::Acc
               .can_be_watched = hindrance_in(accesses) == nullptr,
               .count = profile.count,
               .hot_functions = profile.hot_functions,
+              .sketch_counters = profile.sketch.counters(),
+              .sketch_shares = profile.sketch.shares(),
               .escalation = outcome.escalation,
               .had_foreign_files = outcome.had_foreign_files,
               .left_strays = outcome.left_strays};

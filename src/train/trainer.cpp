@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 
+#include "executor/limits.hpp"
 #include "executor/runner.hpp"
 #include "process/interrupt.hpp"
 #include "process/run.hpp"
@@ -49,10 +50,10 @@ class Trainer {
         run_all();
       }
     } catch (const Failure& failure) {
-      if (is_disk_full(request_.folder)) throw disk_full();
+      if (executor::is_of_the_machine(failure)) throw;
+      if (is_disk_full(request_.folder)) throw executor::disk_full(request_.folder);
       // Whatever mends a workload may be among the inputs that cannot be known.
-      if (cache_ && failure.code() != "supervisor-died" && failure.code() != "disk-full")
-        cache_->end();
+      if (cache_) cache_->end();
       throw;
     }
     if (cache_) cache_->end();
@@ -66,11 +67,6 @@ class Trainer {
   }
 
  private:
-  Failure disk_full() const {
-    return {"disk-full", "the disk that holds " + request_.folder.string() + " is full",
-            "Free some space, and run the command again: it will go on from here."};
-  }
-
   Training summary() {
     Training training;
     std::vector<std::string> with_foreign_files;
@@ -194,14 +190,15 @@ class Trainer {
     subject.env = toolchain::counts_to(counts_folder);
     executor::RunOptions options{.phase = Phase::train};
     const fs::path& fallback = request_.fallback_counts;
+    const uintmax_t most_bytes = configuration.workload->output_limit;
+    options.limits = {{counts_folder, most_bytes, most_raw_files}};
+    if (request_.owns_fallback) options.limits.push_back({fallback, most_bytes, most_raw_files});
     if (is_alone && request_.owns_fallback)
       options.before_work = [&] { make_empty_directory(fallback); };
     options.after_work = [&] {
-      // Before a teardown can make room, and hide that counts were lost.
-      if (is_disk_full(counts_folder)) throw disk_full();
       if (!request_.owns_fallback) return;
       if (is_alone) {
-        fs::rename(fallback, counts_folder / "cleared-environment");
+        fs::rename(fallback, counts_folder / cleared_environment);
       } else if (!fs::is_empty(fallback)) {
         counts_are_mixed_ = true;
       }
@@ -211,6 +208,7 @@ class Trainer {
     if (counts_are_mixed_) return std::nullopt;
 
     const RawCounts counts = survey_counts(counts_folder, request_.fallback_counts);
+    if (counts.ran_out_of_room) throw executor::disk_full(request_.folder);
     RunOutcome outcome{.profile = {configuration, configuration.workload->weight},
                        .had_foreign_files = !counts.foreign_files.empty(),
                        .left_strays = execution.result.left_strays};
@@ -218,7 +216,7 @@ class Trainer {
     if (!outcome.escalation && (!request_.lenient || !counts.files.empty()))
       keep_profile(counts, execution.invocation, subject.slot, outcome.profile);
     for (const fs::path& bulk : {counts_folder, subject.slot / "scratch", subject.slot / "stdout"})
-      fs::remove_all(bulk);
+      remove_tree(bulk);
     return outcome;
   }
 
@@ -264,14 +262,16 @@ class Trainer {
     }
 
     result.file = slot / ("profile" + toolchain_.profile_extension());
+    std::optional<profile::Profile> read = take_unconverted(counts.files, result.file);
     try {
-      toolchain_.convert(counts.files, request_.instrumented.build, result.file,
-                         project_.train.protect_untrained);
+      if (!read)
+        toolchain_.convert(counts.files, request_.instrumented.build, result.file,
+                           project_.train.protect_untrained);
     } catch (const Failure& error) {
       throw Failure(error.code(), name + " left a damaged raw profile: " + error.what(),
                     error.hint());
     }
-    const profile::Profile profile = toolchain::read_profile(result.file);
+    const profile::Profile profile = read ? std::move(*read) : toolchain::read_profile(result.file);
     result.count = profile.weight();
     if (result.count == 0 && !request_.lenient) throw no_profile();
     result.hot_functions = profile::hot_functions(profile, 3);
