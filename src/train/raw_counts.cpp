@@ -10,7 +10,8 @@ namespace pgokit::train {
 namespace {
 
 bool is_marked_full(const fs::path& folder) {
-  return (fs::status(folder).permissions() & fs::perms::sticky_bit) != fs::perms::none;
+  return fs::exists(folder) &&
+         (fs::status(folder).permissions() & fs::perms::sticky_bit) != fs::perms::none;
 }
 
 }  // namespace

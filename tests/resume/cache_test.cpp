@@ -22,6 +22,16 @@ TEST_F(Kept, UntilTheContentsOfAnInputChange) {
   EXPECT_EQ(stored_count("work"), 121);
 }
 
+TEST_F(Kept, AlsoWhenRunsOverlap) {
+  write_jobs("$tiny $1", "overlap = true");
+  must_pgo({"train", "--jobs", "3"});
+  started();
+  write("c", "200");
+  must_pgo({"train", "--jobs", "3"});
+  EXPECT_EQ(started(), "c");
+  EXPECT_EQ(stored_count("work"), 211);
+}
+
 TEST_F(Kept, UntilAFileThatNoCommandNamesChanges) {
   write_jobs(R"sh(case $1 in
 a) $tiny $(cat names) ;;
