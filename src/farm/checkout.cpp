@@ -65,8 +65,14 @@ std::string Checkout::shown(const std::string& name) const {
 }
 
 std::string Checkout::config_digest() const {
-  // The CMake module writes absolute paths. A root such as /src can also be a part of others.
   std::string text = read_file(project_.file);
+  // The CMake module writes absolute paths, also into a script that it names after its contents.
+  const std::vector<std::string>& args = project_.build.args;
+  for (size_t at = 1; at < args.size(); ++at) {
+    if (args[at - 1] == "-C" && fs::is_regular_file(project_.root / args[at]))
+      text = replace_all(text, args[at], "") + read_file(project_.root / args[at]);
+  }
+  // Only from their start, since a root such as /src can be a part of other paths.
   for (const auto& [name, folder] : places()) {
     for (const char before : std::string_view("\"'=; "))
       text = replace_all(text, before + folder, before + name);

@@ -88,6 +88,25 @@ fn main() { for _ in 0..std::env::args().nth(1).unwrap().parse().unwrap() { work
   expect_fresh_build();
 }
 
+TEST_F(Shards, TheModulesGeneratedConfigMatchesAcrossCheckouts) {
+  write("main.c", two_modes);
+  write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.20)
+project(tiny C)
+set(DATA "${CMAKE_SOURCE_DIR}/data" CACHE PATH "")
+find_package(pgokit REQUIRED)
+add_executable(tiny main.c)
+pgo_optimize(TARGET tiny)
+pgo_add_workload(NAME job COMMAND tiny add {n} MATRIX n=1,10))");
+  for (const int index : {1, 2}) {
+    check_out("runner-" + std::to_string(index));
+    must({"cmake", "-B", "out", "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Release"});
+    EXPECT_EQ(train_shard(index, 2, {"--config", "out/pgo.toml"}).json().at("output"),
+              folder_of(index));
+  }
+  must_pgo({"merge", shards(), "--config", "out/pgo.toml"});
+  EXPECT_EQ(manifest().at("configurations").size(), 2);
+}
+
 TEST_F(Shards, MayOutnumberTheConfigurationsThatOnlySelects) {
   write_digits();
   expect_same_as_local(3, {"--only", "job/n=1", "--only", "job/n=100"});
