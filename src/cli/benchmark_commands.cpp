@@ -3,6 +3,7 @@
 #include "pipeline/benchmarking.hpp"
 #include "pipeline/commands_benchmark.hpp"
 #include "store/run_database.hpp"
+#include "support/collections.hpp"
 
 namespace pgokit::cli {
 namespace {
@@ -56,10 +57,12 @@ void add_history(CommandLine& line) {
   CLI::App& history = line.add(
       "history", "List past runs, or compare two", {"pgo history", "pgo history 3 7"},
       [=](const Arguments& arguments, Progress&) -> Reply {
-        const fs::path database = database_of(arguments);
-        const auto load = [&](int64_t id) { return store::load_run(database, id); };
         if (ids->empty()) return reply_with_history(arguments);
-        return reply_with(bench::compare_runs(load(ids->front()), load(ids->back())), arguments);
+        const Run earlier = store::load_run(database_of(arguments), ids->front());
+        const Run later = store::load_run(database_of(arguments), ids->back());
+        Run comparison = bench::compare_runs(earlier, later);
+        for (const Run* run : {&earlier, &later}) append(comparison.private_words, run->private_words);
+        return reply_with(std::move(comparison), arguments);
       });
   line.add_report_options(history);
   history.add_option("runs", *ids, "The earlier and the later run")->expected(2);

@@ -55,7 +55,7 @@ struct Plot {
 
 using Chart = std::variant<Intervals, HeatMap, std::vector<Plot>>;
 
-// The charts go between the section's text and its tables.
+// The charts follow a section that is only text, and lead one that has a table.
 struct Panel {
   Section section;
   std::vector<Chart> charts;

@@ -45,6 +45,7 @@ struct Track {
             {"figure", format_interval(row.interval)},
             {"outcome", name_of(row.outcome)},
             {"x", x_of(row.interval.value)},
+            {"is_cut", !scale.covers(row.interval.low) || !scale.covers(row.interval.high)},
             {"low", x_of(row.interval.low)},
             {"width", x_of(row.interval.high) - x_of(row.interval.low)}};
   }

@@ -105,10 +105,10 @@ void require_format(const std::string& format, const std::vector<std::string>& f
 }
 
 void redact(Stored& stored, Output& output, const std::vector<PrivateWord>& words) {
-  (stored.run ? Redactor(words, *stored.run) : Redactor(words)).redact(output);
-  for (std::optional<Run>* run : {&stored.run, &stored.crossval}) {
-    if (*run) Redactor(words, **run).redact(**run);
-  }
+  Redactor first = stored.run ? Redactor(words, *stored.run) : Redactor(words);
+  if (stored.run) first.redact(*stored.run);
+  first.redact(output);
+  if (stored.crossval) Redactor(words, *stored.crossval).redact(*stored.crossval);
   if (!stored.history) return;
   for (auto& [run, conclusion] : *stored.history) {
     Redactor redactor(words, run);

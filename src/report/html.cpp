@@ -33,16 +33,16 @@ std::string render(const Table& table) {
 }
 
 std::string body_of(const Panel& panel) {
-  std::string text;
-  std::string tables;
+  std::string blocks;
+  bool has_table = false;
   for (const auto& block : panel.section.blocks) {
-    const bool follows_charts = !tables.empty() || std::holds_alternative<Table>(block);
-    (follows_charts ? tables : text) +=
-        std::visit([](const auto& each) { return render(each); }, block);
+    has_table = has_table || std::holds_alternative<Table>(block);
+    blocks += std::visit([](const auto& each) { return render(each); }, block);
   }
+  std::string charts;
   for (const Chart& chart : panel.charts)
-    text += std::visit([](const auto& each) { return draw(each); }, chart);
-  return text + tables;
+    charts += std::visit([](const auto& each) { return draw(each); }, chart);
+  return has_table ? charts + blocks : blocks + charts;
 }
 
 }  // namespace

@@ -14,7 +14,7 @@
 namespace pgokit::report {
 namespace {
 
-constexpr std::string_view word_ends = " \t\n'\"`;&|()";
+constexpr std::string_view word_ends = " \t\n'\"`;&|()[";
 
 // These hold pgokit's vocabulary, which figures and scripts depend on, and never a user's text.
 const std::set<std::string> fixed_keys = {"activity", "better",   "code",  "commit",
@@ -34,11 +34,20 @@ bool is_letter_at(std::string_view text, size_t at) {
   return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
 }
 
-// Whether `at` is within a relative path, as in data/home/index.html but not in -I/home/me.
-bool is_in_relative_path(std::string_view text, size_t at) {
-  if (!is_letter_at(text, at - 1)) return false;
-  const size_t start = text.find_last_of(" \t\n'\"`(=,:", at) + 1;
-  return text[start] != '-' && text[start] != '/' && !text.substr(start).starts_with("../");
+// What comes before the slash at `at`, in the same path or flag.
+std::string_view lead_of(std::string_view text, size_t at) {
+  const size_t start = text.find_last_of(" \t\n'\"`([<>=,:;|&@", at) + 1;
+  return text.substr(start, at - start);
+}
+
+// As in -I/src and file:///src, but not in ./src or /usr/src.
+bool starts_path(std::string_view lead) {
+  return lead.find_first_not_of('/') == std::string_view::npos || (lead.starts_with('-') && !contains(lead, "/"));
+}
+
+// As in /nfs/home/me, but not in site/home/index.html.
+bool may_lead_to_homes(std::string_view lead) {
+  return lead.empty() || contains("-/", lead.substr(0, 1)) || lead.starts_with("..");
 }
 
 bool is_at(std::string_view text, size_t at, const std::string& word) {
@@ -50,7 +59,7 @@ bool is_at(std::string_view text, size_t at, const std::string& word) {
     const bool name_goes_on =
         is_letter_at(text, end) ||
         (end < text.size() && contains("-_.", text.substr(end, 1)) && is_letter_at(text, end + 1));
-    return !name_goes_on && (word.size() >= unmistakable || !is_in_relative_path(text, at));
+    return !name_goes_on && (word.size() >= unmistakable || starts_path(lead_of(text, at)));
   }
   return word.size() >= unmistakable || (!is_letter_at(text, at - 1) && !is_letter_at(text, end));
 }
@@ -59,7 +68,7 @@ bool is_at(std::string_view text, size_t at, const std::string& word) {
 std::string_view home_at(std::string_view text, size_t at) {
   const std::string_view rest = text.substr(at);
   for (const std::string_view homes : {"/home/", "/Users/"}) {
-    if (!rest.starts_with(homes) || is_in_relative_path(text, at)) continue;
+    if (!rest.starts_with(homes) || !may_lead_to_homes(lead_of(text, at))) continue;
     std::string_view home = rest.substr(0, rest.find_first_of("/ \t\n'\"`;,:)", homes.size()));
     while (home.ends_with('.')) home.remove_suffix(1);
     if (home != homes) return home;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "stats/summary.hpp"
+
 namespace pgokit::report {
 
 Scale::Scale(const std::vector<double>& values, double widest_linear) {
@@ -32,7 +34,7 @@ std::vector<double> Scale::ticks() const {
     for (int power = static_cast<int>(std::floor(low_)); power <= high_; ++power) {
       for (const double digit : digits) {
         const double tick = digit * std::pow(10, power);
-        if (stretched(tick) >= low_ && stretched(tick) <= high_) ticks.push_back(tick);
+        if (covers(tick)) ticks.push_back(tick);
       }
     }
     return ticks;
@@ -52,13 +54,15 @@ std::vector<double> Scale::ticks() const {
 Scale scale_of(const Intervals& intervals) {
   double least = 1;
   double most = 1;
+  std::vector<double> widths = {1};
   for (const SpeedupGroup& group : intervals) {
     for (const Speedup& row : group.rows) {
       least = std::min(least, row.interval.value);
       most = std::max(most, row.interval.value);
+      widths.push_back(row.interval.high / row.interval.low);
     }
   }
-  const double reach = std::clamp(most / least, 1.1, 2.0);
+  const double reach = std::clamp(std::max(most / least, stats::median(widths)), 1.1, 4.0);
   std::vector<double> values = {least, most};
   for (const SpeedupGroup& group : intervals) {
     for (const Speedup& row : group.rows) {

@@ -14,6 +14,7 @@ class Scale {
 
   // From 0 to 1. What lies outside is put at the edge.
   double place_of(double value) const;
+  bool covers(double value) const { return stretched(value) >= low_ && stretched(value) <= high_; }
   // A few round values.
   std::vector<double> ticks() const;
 

@@ -33,6 +33,10 @@ double crossing(std::vector<Step>::const_iterator step) {
   return std::lerp(step->size, (step + 1)->size, gap(*step) / (gap(*step) - gap(*(step + 1))));
 }
 
+double to_three_digits(double value) {
+  return parse_number(fmt::format("{:.3g}", value)).value_or(value);
+}
+
 void describe(const std::vector<Step>& steps, const std::string& baseline, const std::string& axis,
               SweepFit& fit) {
   const std::string range =
@@ -53,8 +57,9 @@ void describe(const std::vector<Step>& steps, const std::string& baseline, const
       const auto [leader, other] = leader_and_other(*step);
       if (fit.crossover) fit.summary += " Then ";
       fit.crossover = fit.crossover.value_or(crossing(last));
-      fit.summary += fmt::format("{} overtakes {} at about {} = {:.3g} (between {:g} and {:g}).",
-                                 leader, other, axis, crossing(last), last->size, step->size);
+      fit.summary +=
+          fmt::format("{} overtakes {} at about {} = {:g} (between {:g} and {:g}).", leader, other,
+                      axis, to_three_digits(crossing(last)), last->size, step->size);
     }
     last = step;
   }

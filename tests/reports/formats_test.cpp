@@ -9,7 +9,12 @@ using Formats = StoredRuns;
 
 TEST_F(Formats, FollowTheOutputsNameUnlessOneIsGiven) {
   save(matrix_run());
-  for (const auto& [file, format] : Values{{"a.md", "markdown"}, {"a.HTML", "html"}, {"a.svg", "svg"}, {"a.csv", "csv"}, {"a.json", "json"}, {"a.txt", "terminal"}}) {
+  for (const auto& [file, format] : Values{{"a.md", "markdown"},
+                                           {"a.HTML", "html"},
+                                           {"a.svg", "svg"},
+                                           {"a.csv", "csv"},
+                                           {"a.json", "json"},
+                                           {"a.txt", "terminal"}}) {
     must_pgo({"report", "--output", file});
     EXPECT_EQ(read(file), report(format)) << file;
   }
@@ -19,8 +24,10 @@ TEST_F(Formats, FollowTheOutputsNameUnlessOneIsGiven) {
 
 TEST_F(Formats, ThatMakeNoSenseAreRefusedBeforeAnyWork) {
   write_c_project("int main(void) {}", "[[workload]]\nname = 'w'\ncommand = ['{program}']");
-  for (const char* line : {"train --format svg", "build --format html", "crossval --format hyperfine", "crossval --output a.csv", "history --format hyperfine",
-                           "run --json --format html", "run --output missing/a.html", "run --output src"}) {
+  for (const char* line :
+       {"train --format svg", "build --format html", "crossval --format hyperfine",
+        "crossval --output a.csv", "history --format hyperfine", "run --json --format html",
+        "run --output missing/a.html", "run --output src"}) {
     EXPECT_EQ(pgo(split_command(line)).status, 2) << line;
     EXPECT_FALSE(fs::exists(root / ".pgo")) << line;
   }
@@ -37,7 +44,8 @@ TEST_F(Formats, AllTakeOneCommandAloneAndAComparisonOfRuns) {
   for (int round = 0; round < 2; ++round) must_pgo({"bench", "true", "--budget", "1us"});
   for (const std::string& format : published_formats) {
     EXPECT_THAT(report(format), HasSubstr("true")) << format;
-    EXPECT_THAT(must_pgo({"history", "1", "2", "--format", format}).out, HasSubstr("run 2")) << format;
+    EXPECT_THAT(must_pgo({"history", "1", "2", "--format", format}).out, HasSubstr("run 2"))
+        << format;
   }
 }
 
@@ -57,7 +65,8 @@ sweep = "n"
   const Ran valid = validate(json);
   EXPECT_EQ(valid.status, 0) << valid;
   const Json described = Json::parse(read_file(schema))["properties"];
-  for (const auto& member : json.items()) EXPECT_TRUE(described.contains(member.key())) << member.key();
+  for (const auto& member : json.items())
+    EXPECT_TRUE(described.contains(member.key())) << member.key();
 
   write("h.json", report("hyperfine"));
   EXPECT_EQ(validate(must_pgo({"import", "h.json", "--json"}).json()).status, 0);
@@ -68,7 +77,10 @@ sweep = "n"
 TEST_F(Formats, CsvHasARecordForEachVariantOfEachConfiguration) {
   save(matrix_run());
   write("a.csv", report("csv"));
-  const Json records = must({"python3", "-c", "import csv, json; print(json.dumps(list(csv.DictReader(open('a.csv')))))"}).json();
+  const Json records =
+      must({"python3", "-c",
+            "import csv, json; print(json.dumps(list(csv.DictReader(open('a.csv')))))"})
+          .json();
   ASSERT_EQ(records.size(), 12);
   EXPECT_EQ(records[0]["speedup"], "");
   EXPECT_EQ(records[0]["median"], "0.01");
@@ -86,7 +98,8 @@ TEST_F(Formats, HyperfineHasTheKeysOfTheRealTool) {
     for (const auto& member : result.items()) shape[member.key()] = member.value().type_name();
     return shape;
   };
-  must({"hyperfine", "-N", "--runs", "2", "-L", "n", "1", "true {n}", "--export-json", "real.json"});
+  must(
+      {"hyperfine", "-N", "--runs", "2", "-L", "n", "1", "true {n}", "--export-json", "real.json"});
   save(matrix_run());
   const Json first = Json::parse(report("hyperfine"))["results"][0];
   EXPECT_EQ(shape_of(first), shape_of(Json::parse(read("real.json"))["results"][0]));
@@ -117,12 +130,21 @@ TEST_F(Formats, SvgOfManyConfigurationsKeepsTheWorst) {
   EXPECT_EQ(count_in(svg, "<use "), 13);
 }
 
+TEST_F(Formats, AnIntervalThatRunsOffItsChartIsMarked) {
+  auto noisy = matrix_run(3, 3);
+  noisy.measurements[0].series[2] = series_of("pgo", around(0.008, 0.9, 8));
+  save(noisy);
+  EXPECT_EQ(count_in(report("svg"), "stroke-dasharray"), 1);
+}
+
 TEST_F(Formats, WhereTheTimeWentComesLast) {
   auto timed = matrix_run();
   timed.time_spent = {{"building", Seconds(30)}, {"timing", Seconds(10)}};
   save(timed);
-  EXPECT_THAT(report("terminal"), testing::ContainsRegex("building +30.0 s +75.0%\n.*total +40.0 s\n$"));
-  for (const char* format : {"markdown", "html"}) EXPECT_THAT(report(format), HasSubstr("<summary>Where its time went"));
+  EXPECT_THAT(report("terminal"),
+              testing::ContainsRegex("building +30.0 s +75.0%\n.*total +40.0 s\n$"));
+  for (const char* format : {"markdown", "html"})
+    EXPECT_THAT(report(format), HasSubstr("<summary>Where its time went"));
   EXPECT_EQ(report_json()["time_spent"][1], Json({{"activity", "timing"}, {"time", 10}}));
 }
 

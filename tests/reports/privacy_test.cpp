@@ -52,7 +52,7 @@ TEST(Redactor, MasksWhatIsPrivate) {
 
 TEST(Redactor, LeavesTheRest) {
   for (const char* text :
-       {"annual planner", "data/home/page job/root", "release", "dd if=a of=b", "-DX=abc -DY=def",
+       {"annual planner", "data/home/page job/root ./home/page ./root /opt/root {build}/root", "release", "dd if=a of=b", "-DX=abc -DY=def",
         "job/A=b,C=d is slower", "options: MODE=fast instead of MODE=safe", "A=b, C=d",
         "env THREADS=4 FAST=ON N={n} CC=clang-22 ./p", "A=", "=", "/home/", "\\"})
     EXPECT_EQ(redacted(text), text);
@@ -72,6 +72,8 @@ TEST_F(Privacy, HoldsForAReportThatIsMadeElsewhere) {
          env);
   }
   expect_hidden({root, "quentin", "lathe", "s3cr3t", "k3y", "zelda"});
+  const std::string comparison = must_pgo({"history", "1", "2", "--format", "csv"}).out;
+  for (const char* secret : {"quentin", "s3cr3t", "k3y"}) EXPECT_THAT(comparison, Not(HasSubstr(secret)));
   EXPECT_FALSE(contains(read(database), "never-mentioned"));
   EXPECT_THAT(must_pgo({"report", "--format", "markdown", "--keep-private"}).out, HasSubstr(tool));
 }

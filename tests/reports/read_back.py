@@ -1,4 +1,4 @@
-"""Reads reports with parsers that are not pgokit's, and prints each one's markup and text as JSON."""
+"""Reads reports with other people's parsers, and prints each one's markup and text as JSON."""
 
 import csv
 import json
