@@ -35,15 +35,25 @@ stats::Outcome outcome_of(const Slowdown& slowdown, double min_effect) {
   return stats::classify({1 / slowdown.value, 1 / slowdown.high, 1 / slowdown.low}, min_effect);
 }
 
+// A slowdown sets the bar for other builds, or a share, so its size must be known too.
+bool is_clear(const Slowdown& slowdown, double min_effect) {
+  const stats::Outcome outcome = outcome_of(slowdown, min_effect);
+  if (outcome != stats::Outcome::slower) return outcome != stats::Outcome::inconclusive;
+  return std::log(slowdown.low) >= 0.75 * std::log(slowdown.value);
+}
+
 std::optional<Slowdown> measure_until_clear(Experiments& experiments, const Selection& before,
                                             const Selection& after, double min_effect) {
   for (int effort = 1;; ++effort) {
     const auto slowdown = experiments.measure(before, after, effort);
-    if (!slowdown || effort == most_effort ||
-        outcome_of(*slowdown, min_effect) != stats::Outcome::inconclusive) {
-      return slowdown;
-    }
+    if (!slowdown || effort == most_effort || is_clear(*slowdown, min_effect)) return slowdown;
   }
+}
+
+// If the whole was overestimated, its true cause would miss the bar, and harmless changes would be
+// added to make up for it. So the less sure the whole is, the nearer the bar is to half of it.
+double bar_for(const Slowdown& whole, double share_sought) {
+  return std::max(std::sqrt(whole.value), std::pow(whole.value * whole.low, share_sought / 2));
 }
 
 enum class Speed { fast, slow, broken };
@@ -152,7 +162,7 @@ Blame find_blame(Experiments& experiments, size_t count, double min_effect, doub
                                                               : BisectOutcome::inconclusive;
       return blame;
     }
-    Search search(experiments, count, std::pow(blame.whole->value, share_sought), effort);
+    Search search(experiments, count, bar_for(*blame.whole, share_sought), effort);
     const auto [before, after] = narrow(search, blame);
     blame.outcome = BisectOutcome::unconfirmed;
     blame.of_culprits = measure_until_clear(experiments, before, after, min_effect);

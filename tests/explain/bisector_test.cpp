@@ -160,7 +160,7 @@ TEST(Bisector, UnderHeavyNoiseRarelyConfirmsAWrongAnswer) {
     right += blame.culprits == Selection{cause} ? 1 : 0;
     missed += has(blame.culprits, cause) ? 0 : 1;
   }
-  EXPECT_GE(right, seeds * 90 / 100);
+  EXPECT_GE(right, seeds * 97 / 100);
   EXPECT_LE(missed, seeds / 100);
 }
 
