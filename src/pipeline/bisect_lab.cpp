@@ -140,7 +140,7 @@ void BisectLab::focus_on_slower_configurations() {
 std::optional<Slowdown> BisectLab::measure(const explain::Selection& before,
                                            const explain::Selection& after, int effort) {
   focus_on_slower_configurations();
-  const Build& first = build(settings_of_(before), false);
+  Build& first = build(settings_of_(before), false);
   Build& second = build(settings_of_(after), false);
   if (!first.variant || !second.variant) return std::nullopt;
   if (&first == &second) return Slowdown();
@@ -152,9 +152,12 @@ std::optional<Slowdown> BisectLab::measure(const explain::Selection& before,
                            report::format_interval({slowdown.value, slowdown.low, slowdown.high}) +
                            " as long.");
     return slowdown;
-  } catch (const executor::SubjectFailure& failure) {
-    if (second.is_an_end || failure.subject != second.settings.name) throw;
-    give_up(second, failure);
+  } catch (const Failure& failure) {
+    // A set-up or server that fails names no subject, and the newer build is the one to suspect.
+    const auto* named = dynamic_cast<const executor::SubjectFailure*>(&failure);
+    Build& failed = named != nullptr && named->subject == first.settings.name ? first : second;
+    if (failed.is_an_end || (named == nullptr && failure.code() != "workload-failed")) throw;
+    give_up(failed, failure);
     return std::nullopt;
   }
 }

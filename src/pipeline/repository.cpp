@@ -92,6 +92,9 @@ void Repository::check_out(const fs::path& repository, const std::string& commit
                      "checking out " + short_name(commit));
   };
   run(top_, {"clone", "--quiet", "--shared", "--no-checkout", "--", repository, folder});
+  // A shallow repository lends no objects, and its clone has only its own branches and tags.
+  run(folder, {"fetch", "--quiet", "--update-shallow", "--no-recurse-submodules", "--no-auto-gc",
+               "--", repository, commit});
   run(folder, {"checkout", "--quiet", "--no-recurse-submodules", "--detach", commit});
   for (const auto& [path, wanted] : submodules_of(folder)) {
     const auto home = home_of_submodule(repository, path);

@@ -147,6 +147,33 @@ TEST_F(Bisect, CanBlameUncommittedChanges) {
   EXPECT_EQ(result_of({"bisect", "v1", "release"})["culprits"], Json({"uncommitted changes"}));
 }
 
+TEST_F(Bisect, StepsAroundACommitWhoseSetUpFails) {
+  write_costing("0", "setup = ['sh', '-c', '! grep -q poison \"$0\"', '{program}']\n");
+  must_shell("git init -q");
+  const std::string first = commit("first");
+  write("src/main.c", costing("0") + "const char* text = \"poison\";\n");
+  commit("poisoned");
+  write("src/main.c", costing("0"));
+  commit("mended");
+  write("src/main.c", costing("1"));
+  const std::string cause = commit("cause");
+  const Ran ran = briefly({"bisect", first, "HEAD", "--json"});
+  EXPECT_EQ(ran.json()["culprits"], Json({cause})) << ran;
+  EXPECT_THAT(ran.finding_codes(), ElementsAre("builds-skipped"));
+}
+
+TEST_F(Bisect, ARevisionCanBeARemoteBranchOfAShallowClone) {
+  write_costing("1", "[variant.old]\nrevision = 'origin/old'\n");
+  must_shell("git init -q -b old");
+  commit("slow");
+  must_shell("git checkout -q -b main");
+  write("src/main.c", costing("0"));
+  commit("fast");
+  must_shell("git clone -q --depth 1 --no-single-branch file://$PWD clone");
+  EXPECT_NEAR(result_of({"bench", "--config", "clone/pgo.toml"})["comparisons"][0]["speedup"],
+              1 / 1.5, 1e-6);
+}
+
 TEST_F(Bisect, ARevisionIsBuiltWithItsOwnCommitOfASubmodule) {
   write_costing("SLOW", "[variant.old]\nrevision = 'v1'\n");
   write("src/main.c", "#include \"part/speed.h\"\n" + read("src/main.c"));
