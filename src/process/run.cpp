@@ -11,8 +11,9 @@
 namespace pgokit::process {
 
 Result run(const Invocation& invocation) {
-  thread_local Supervisor supervisor;
-  return supervisor.run({.invocations = {invocation}}).front();
+  thread_local std::optional<Supervisor> supervisor;
+  if (!supervisor || !supervisor->is_alive()) supervisor.emplace();
+  return supervisor->run({.invocations = {invocation}}).front();
 }
 
 std::optional<std::string> ask(const Command& command, const fs::path& directory) {

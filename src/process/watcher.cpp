@@ -16,6 +16,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "process/descendants.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::process {
@@ -24,7 +25,8 @@ namespace {
 using Kind = Access::Kind;
 using Form = WatchedCall::Form;
 
-constexpr size_t most_accesses = 500'000;
+// Each costs some microseconds. Past this, running again unwatched is the faster way.
+constexpr size_t most_calls = 300'000;
 constexpr const char* unavailable = "this system does not let pgo watch processes";
 
 template <typename Value>
@@ -107,6 +109,10 @@ void Watcher::resume(pid_t tracee, int status) {
 }
 
 void Watcher::on_call(pid_t tracee) {
+  if (++calls_ == most_calls) {
+    add(Kind::hindered, "it makes too many calls on files to watch");
+    signal_descendants(SIGKILL);
+  }
   __ptrace_syscall_info stop{};
   if (::ptrace(PTRACE_GET_SYSCALL_INFO, tracee, sizeof stop, &stop) < 0) {
     if (errno != ESRCH) add(Kind::unseen, unavailable);
@@ -216,25 +222,23 @@ void Watcher::add_path(Kind kind, const fs::path& path) {
   if (path.empty() || path.native().starts_with("/dev/std")) return;
   // What replaces a link makes the same name a new file.
   if (kind == Kind::replace) seen_.erase(static_cast<char>(Kind::read) + path.native());
-  if (!is_new(kind, path)) return;
+  // Names below /proc recur with other meanings.
+  if (!is_of_kernel(path) && !is_new(kind, path)) return;
   std::error_code unreachable;
   const fs::path real = fs::weakly_canonical(path, unreachable);
   const bool has_link = real != path.lexically_normal();
   for (const fs::path& name : {real, has_link ? path : fs::path()}) {
     if (name.empty() || is_of_kernel(name)) continue;
     write_access(log_, {kind, name, kind == Kind::list ? listing_of(name) : stamp_of(name)});
-    if (++logged_ == most_accesses) write_access(log_, {Kind::unseen, "it touches too many files"});
   }
 }
 
 void Watcher::add(Kind kind, const std::string& name) {
-  if (seen_.insert(static_cast<char>(kind) + name).second) write_access(log_, {kind, name});
+  if (is_new(kind, name)) write_access(log_, {kind, name});
 }
 
 bool Watcher::is_new(Kind kind, const std::string& name) {
-  if (logged_ >= most_accesses) return false;
-  // Names below /proc recur with other meanings, and without end.
-  return is_of_kernel(name) || seen_.insert(static_cast<char>(kind) + name).second;
+  return seen_.insert(static_cast<char>(kind) + name).second;
 }
 
 // Up to `size` bytes: fewer where the memory ends.

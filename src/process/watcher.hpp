@@ -39,7 +39,7 @@ class Watcher {
 
   Descriptor log_;
   std::unordered_set<std::string> seen_;
-  size_t logged_ = 0;
+  size_t calls_ = 0;
 };
 
 }  // namespace pgokit::process

@@ -229,7 +229,8 @@ Footprint ProfileCache::keep(RunOutcome& outcome, const std::vector<process::Acc
   if (entry.footprint.inputs.empty()) entry.named_inputs = named_inputs(profile.configuration);
   if (!profile.file.empty()) {
     entry.profile = name_for(profile.file);
-    // An equal one may be in use.
+    // An equal one may be in use, or on its way in.
+    const std::lock_guard lock(keeping_);
     const auto kept = cache_.find(profile_kind, entry.profile);
     profile.file = kept && name_for(*kept) == entry.profile
                        ? *kept

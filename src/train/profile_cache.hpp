@@ -4,6 +4,8 @@
 // A run whose inputs cannot all be known is kept only to resume the training that it was part of.
 #pragma once
 
+#include <mutex>
+
 #include "support/cache.hpp"
 #include "train/footprint.hpp"
 #include "train/trainer.hpp"
@@ -53,6 +55,7 @@ class ProfileCache {
   const TrainingRequest& request_;
   Cache cache_;
   FileStates files_;
+  std::mutex keeping_;
   std::string build_;
   std::map<std::string, std::string> circumstances_;  // digests, by what to call each
   std::string training_;                              // names the unfinished one, if any

@@ -159,6 +159,15 @@ TEST_F(Kept, ButARunThatWatchingHindersIsMadeUnwatched) {
   EXPECT_EQ(train(), "a");
 }
 
+TEST_F(Kept, ButARunWithEndlessCallsOnFilesIsMadeUnwatched) {
+  write("looker.c", R"(#include <unistd.h>
+int main(void) { for (int n = 0; n < 400000; ++n) access("/", F_OK); })");
+  must({"cc", "looker.c", "-o", "looker"});
+  write_jobs("$tiny $1; [ $1 != a ] || ./looker");
+  EXPECT_EQ(train(), "aabc");
+  EXPECT_EQ(stored_count("work"), 111);
+}
+
 TEST_F(Kept, WithTheNeedForSturdierCounters) {
   write_jobs("$tiny $1 || true");
   replace_in("src/main.c", "  }\n}", "  }\n  __builtin_trap();\n}");
