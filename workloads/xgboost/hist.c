@@ -49,7 +49,8 @@ static DMatrixHandle make_table(size_t rows, size_t columns, int is_binary) {
   float* labels = calloc(rows, sizeof *labels);
   if (cells == NULL || labels == NULL) fail("out of memory");
   float weights[columns_that_matter];
-  for (size_t column = 0; column < columns_that_matter; ++column) weights[column] = uniform() - 0.5F;
+  for (size_t column = 0; column < columns_that_matter; ++column)
+    weights[column] = uniform() - 0.5F;
   for (size_t row = 0; row < rows; ++row) {
     float* cell = cells + row * columns;
     for (size_t column = 0; column < columns; ++column) cell[column] = draw_cell(column);
