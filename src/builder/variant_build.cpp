@@ -167,6 +167,11 @@ void VariantBuild::check_program(const fs::path& program) const {
       "Correct 'program' or 'targets' in [build]. " + suggest(request_.settings.program, built));
 }
 
+fs::path VariantBuild::program() const {
+  if (request_.settings.program.empty()) return {};
+  return site_.as_linked(builder_->program().lexically_normal().string());
+}
+
 Built VariantBuild::run() const {
   const bool tracks_changes = stamp_.at(source_field).empty();
   const fs::path stamp = site_.folder() / stamp_file;
@@ -193,15 +198,12 @@ Built VariantBuild::run() const {
     write_file(last_command, command);
   }
 
-  Built built{request_.folder, {}, read_records(site_.folder(), tracks_changes)};
+  Built built{request_.folder, program(), read_records(site_.folder(), tracks_changes)};
   for (CallRecord& call : built.records.calls) {
     call.output = site_.as_linked(call.output.string());
     for (std::string& word : call.arguments) word = site_.as_linked(word);
   }
-  if (!request_.settings.program.empty()) {
-    built.program = site_.as_linked(builder_->program().lexically_normal().string());
-    check_program(built.program);
-  }
+  if (!built.program.empty()) check_program(built.program);
   if (built.records.compiles == 0 &&
       !(request_.plan.flags.compile.empty() && request_.plan.flags.rust.empty())) {
     throw Failure("compiler-bypassed",

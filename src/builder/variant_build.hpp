@@ -38,6 +38,8 @@ class VariantBuild {
   std::vector<fs::path> changed_sources() const;
 
   Built run() const;
+  // Where the last build left it; empty where the project names none.
+  fs::path program() const;
 
  private:
   void start_afresh() const;

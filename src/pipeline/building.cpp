@@ -126,6 +126,11 @@ Variant build_recipe(const Session& session, const std::string& name, const Reci
   return verified(session, name, recipe, plan_build(session, name, recipe).run());
 }
 
+Variant as_last_built(const Session& session, const std::string& name) {
+  const fs::path folder = session.workspace.build(name);
+  return {{.name = name, .program = plan_build(session, name, recipe_of(session, name)).program()}, folder, executor::shared_libraries(folder)};
+}
+
 void require_fresh(const Session& session, const Variant& variant) {
   const auto& freshness = variant.record.freshness;
   if (!freshness || (freshness->share >= threshold_of(session) && freshness->share > 0)) return;

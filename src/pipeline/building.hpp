@@ -34,6 +34,8 @@ builder::Finishing finishing_of(const Variant& variant);
 
 // Measures how much of a profile was applied, but accepts any share.
 Variant build_recipe(const Session& session, const std::string& name, const Recipe& recipe);
+// Enough of it to run, without building.
+Variant as_last_built(const Session& session, const std::string& name);
 void require_fresh(const Session& session, const Variant& variant);
 
 // Both of those, unless the variant is prebuilt. Without a recipe, it takes the stored one.

@@ -5,6 +5,7 @@
 #include "config/matrix.hpp"
 #include "pipeline/benchmarking.hpp"
 #include "pipeline/building.hpp"
+#include "pipeline/collecting.hpp"
 #include "pipeline/recipes.hpp"
 #include "support/collections.hpp"
 #include "support/error.hpp"
@@ -61,6 +62,28 @@ std::string build_reason(const Session& session, const std::string& name) {
   }
 }
 
+// One step for each reason.
+std::vector<PlannedStep> training_steps(const Session& session, const std::string& all) {
+  const Recipe recipe = recipe_of(session, instrumented_variant);
+  const builder::VariantBuild build = plan_build(session, instrumented_variant, recipe);
+  if (build.why_afresh() || !build.changed_sources().empty())
+    return {{"train", all + ", if the instrumented build comes out different"}};
+
+  const Variant instrumented = as_last_built(session, instrumented_variant);
+  const auto configurations = config::select(config::configurations_of(session.project, Phase::train), session.options.only);
+  train::TrainingRequest request = request_for(session, instrumented, session.workspace.training());
+  request.counting = *recipe.instrument;
+  const auto reasons = train::why_train_again(session.project, session.toolchain(), configurations, request);
+  std::map<std::string, std::vector<std::string>> by_reason;
+  for (size_t index = 0; index < reasons.size(); ++index) {
+    if (!reasons[index].empty()) by_reason[reasons[index]].push_back(configurations[index].name);
+  }
+  if (by_reason.empty()) return {{"train", "nothing, since no input changed"}};
+  return map_to_vector(by_reason, [](const auto& entry) {
+    return PlannedStep{"train", some_of(entry.second) + ", because " + entry.first};
+  });
+}
+
 }  // namespace
 
 Plan plan(const Session& session) {
@@ -71,9 +94,12 @@ Plan plan(const Session& session) {
   std::vector<std::string> names = variants_to_time(session, true);
   const size_t timed = names.size();
   if (has(names, pgo_variant)) {
-    plan.steps = {{"build instrumented", build_reason(session, instrumented_variant)},
-                  {"train", count(&PlannedConfiguration::trained) +
-                                ", every time, since a workload can read any file"}};
+    plan.steps = {{"build instrumented", build_reason(session, instrumented_variant)}};
+    try {
+      append(plan.steps, training_steps(session, count(&PlannedConfiguration::trained)));
+    } catch (const Error& error) {
+      plan.steps.push_back({"train", error.what()});
+    }
     std::erase(names, instrumented_variant);
     if (searches(session))
       plan.steps.push_back({"search", "build and race other recipes; --variants skips this"});
