@@ -28,7 +28,7 @@ constexpr std::string_view plain_features =
     "unsigned-char delete-null-pointer-checks builtin* math-errno omit-frame-pointer "
     "function-sections data-sections unwind-tables asynchronous-unwind-tables stack-protector* "
     "stack-clash-protection cf-protection* unroll-loops align-* vectorize tree-vectorize "
-    "slp-vectorize inline-functions jump-tables openmp openmp=libomp debug-prefix-map=* "
+    "slp-vectorize tree-slp-vectorize if-conversion* crossjumping tree-tail-merge inline-functions jump-tables openmp openmp=libomp debug-prefix-map=* "
     "macro-prefix-map=* file-prefix-map=* diagnostics-color* diagnostics-show-option "
     "color-diagnostics message-length=* template-depth* constexpr-* bracket-depth=*";
 
@@ -38,7 +38,7 @@ constexpr std::string_view lto_options = "-flto -flto=* -ffat-lto-objects";
 constexpr std::string_view our_late_options =
     "-fprofile-generate* -fcs-profile-generate -fprofile-use=* -fprofile-update=* "
     "-fprofile-correction -fprofile-partial-training -fprofile-prefix-path=* -ftest-coverage "
-    "-fno-reorder-blocks-and-partition -fsplit-machine-functions -Wno-backend-plugin";
+    "-fno-reorder-blocks-and-partition -frandom-seed=* -Wno-backend-plugin";
 
 bool matches(std::string_view word, std::string_view patterns) {
   return std::ranges::any_of(split(patterns, " "), [&](std::string_view pattern) {

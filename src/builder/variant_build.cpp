@@ -1,5 +1,6 @@
 #include "builder/variant_build.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "builder/finishing.hpp"
@@ -123,6 +124,10 @@ void VariantBuild::configure() const {
 
 // Configuring can read anything, so its result is shared only within one command.
 void VariantBuild::start_afresh() const {
+  const Json flags = {{"variant", site_.link().filename()}, {"flags", request_.plan.flags}};
+  const fs::path journal = request_.log.parent_path() / "builds.jsonl";
+  write_all(open_file(journal, O_WRONLY | O_CREAT | O_APPEND), json_text(flags, -1), journal);
+
   site_.make_empty();
   if (!builder_->configures_apart()) return configure();
   const fs::path configured = request_.scratch / configuration_;

@@ -16,6 +16,7 @@ inline constexpr const char* lto = "lto";
 inline constexpr const char* full_lto = "full-lto";
 inline constexpr const char* context = "cs";  // a second profile, taken after inlining
 inline constexpr const char* bolt = "bolt";
+inline constexpr const char* sum = "sum";  // the configurations' counts are not normalised
 inline constexpr const char* relayout = "relayout";  // moves code, and changes nothing else
 }  // namespace step
 

@@ -19,12 +19,14 @@ struct TrainResult {
   fs::path profile;
   Manifest manifest;
   Findings findings;
+  std::vector<TimeSpent> time_spent;
 };
 
 struct BuildResult {
   std::string chosen;
   std::vector<VariantRecord> variants;
   Findings findings;
+  std::vector<TimeSpent> time_spent;
 };
 
 struct CheckResult {

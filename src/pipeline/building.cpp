@@ -128,7 +128,9 @@ Variant build_recipe(const Session& session, const std::string& name, const Reci
 
 Variant as_last_built(const Session& session, const std::string& name) {
   const fs::path folder = session.workspace.build(name);
-  return {{.name = name, .program = plan_build(session, name, recipe_of(session, name)).program()}, folder, executor::shared_libraries(folder)};
+  return {{.name = name, .program = plan_build(session, name, recipe_of(session, name)).program()},
+          folder,
+          executor::shared_libraries(folder)};
 }
 
 void require_fresh(const Session& session, const Variant& variant) {
@@ -225,7 +227,7 @@ BuildResult build(const Session& session) {
     findings.push_back({"held", "The last verdict was hold. " + manifest.held_because});
   }
   return {has(names, chosen) ? chosen : names.back(), map_to_vector(variants, &Variant::record),
-          findings};
+          findings, session.progress.totals()};
 }
 
 CheckResult check(const Session& session) {

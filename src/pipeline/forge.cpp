@@ -1,6 +1,7 @@
 #include "pipeline/forge.hpp"
 
 #include "executor/runner.hpp"
+#include "model/json.hpp"
 #include "pipeline/recipes.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -73,17 +74,34 @@ const Collected& Forge::counts_for(const Candidate& candidate, const std::string
 
 std::vector<Contribution> Forge::merge(const Collected& collected, const Candidate& candidate,
                                        const std::string& owner, const fs::path& output) const {
+  session_.progress.stage("Merging the profiles");
   std::vector<train::ConfigurationProfile> profiles = collected.training.profiles;
   for (train::ConfigurationProfile& each : profiles) {
     const auto factor = candidate.weights.find(each.configuration.name);
     if (factor != candidate.weights.end()) each.weight *= factor->second;
   }
   const toolchain::Toolchain& toolchain = session_.toolchain(owner);
-  auto shares = train::merge_profiles(profiles, session_.project.train, toolchain, output,
-                                      session_.options.jobs, session_.workspace.cache());
+  TrainSettings settings = session_.project.train;
+  settings.normalize &= !candidate.has(step::sum);
+  auto shares = train::merge_profiles(profiles, settings, toolchain, output, session_.options.jobs,
+                                      session_.workspace.cache());
   if (!candidate.withheld.empty())
     toolchain.withhold(output, hottest_functions(collected, candidate.withheld));
   return shares;
+}
+
+// Most steps leave the profile as it is, so their candidates share one.
+std::string Forge::first_profile(const Collected& collected, const Candidate& candidate,
+                                 const std::string& owner) {
+  const Candidate weighed{
+      {candidate.has(step::sum) ? step::sum : ""}, candidate.weights, candidate.withheld};
+  std::string& name = first_profiles_[{&collected, json_text(weighed)}];
+  if (name.empty()) {
+    auto shares = merge(collected, candidate, owner, draft(owner, "merged"));
+    name = settle(draft(owner, "merged"));
+    merged_[name] = std::move(shares);
+  }
+  return name;
 }
 
 std::vector<Contribution> Forge::contributions(const Candidate& candidate) {
@@ -143,10 +161,8 @@ TrainedVariant Forge::train(const Candidate& candidate, const std::string& owner
   TrainedVariant variant{.candidate = candidate, .compiler = session_.compilers(owner).id};
   if (candidate.has(step::profile)) {
     const Collected& collected = counts_for(candidate, owner);
-    auto shares = merge(collected, candidate, owner, draft(owner, "merged"));
     variant.counting = collected.counting;
-    variant.profile = settle(draft(owner, "merged"));
-    merged_[variant.profile] = std::move(shares);
+    variant.profile = first_profile(collected, candidate, owner);
   }
   if (candidate.has(step::context)) variant.profile = add_context(variant, owner);
   if (candidate.has(step::bolt)) variant.bolt_profile = train_bolt(variant, owner);

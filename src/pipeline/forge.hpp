@@ -27,6 +27,8 @@ class Forge {
   const Collected& counts_for(const Candidate& candidate, const std::string& owner);
   std::vector<Contribution> merge(const Collected& collected, const Candidate& candidate,
                                   const std::string& owner, const fs::path& output) const;
+  std::string first_profile(const Collected& collected, const Candidate& candidate,
+                            const std::string& owner);
   std::string add_context(const TrainedVariant& variant, const std::string& owner) const;
   std::string train_bolt(const TrainedVariant& variant, const std::string& owner) const;
   fs::path draft(const std::string& owner, const std::string& name) const;
@@ -35,6 +37,7 @@ class Forge {
   Collected plain_;
   std::map<std::string, Collected> others_;
   std::map<std::string, TrainedVariant> trained_;
+  std::map<std::pair<const Collected*, std::string>, std::string> first_profiles_;
   std::map<std::string, std::vector<Contribution>> merged_;  // by the profile's name
 };
 

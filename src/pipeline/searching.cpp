@@ -28,7 +28,8 @@ class RealLab final : public search::Lab {
     programs_.insert(digest_of(release));
     const auto stated = session.options.search_budget ? session.options.search_budget
                                                       : session.project.search.budget;
-    budget_ = stated.value_or(std::max(Seconds(200), 20 * release.record.build_time));
+    budget_ = stated.value_or(
+        std::max(Seconds(200), 20 * release.record.build_time / session.options.jobs));
     race_budget_ = std::min(budget_ / 12, measuring.value_or(budget_) / usual_races);
     choose_configurations(release);
     session.progress.note(fmt::format("Searching for the fastest recipe, with a budget of {:.0f} s",
@@ -47,6 +48,8 @@ class RealLab final : public search::Lab {
                             return level == "2" || level == "3";
                           });
     if (!is_at_o2) unfit.emplace_back("o3");
+    if (!session_.project.train.normalize || forge_.plain().training.profiles.size() == 1)
+      unfit.emplace_back(step::sum);
     if (!toolchain.has_fat_lto() && !builder::static_libraries(release.folder).empty())
       append(unfit, {step::lto, step::full_lto});
     if (release.record.bytes < smallest_program_for_bolt || !toolchain::find_bolt())
@@ -54,23 +57,30 @@ class RealLab final : public search::Lab {
     return Candidate{map_to_vector(toolchain.steps(), &toolchain::Step::name)}.without(unfit).steps;
   }
 
-  bool build(const Candidate& candidate) override {
-    const std::string name = candidate.name();
-    if (!tried_.insert(name).second || variants_.contains(name)) return variants_.contains(name);
-    try {
-      Recipe recipe = forge_.recipe(forge_.train(candidate));
-      recipe.is_trial = !candidate.has(step::bolt);  // whose profile fits only the final build
-      Variant variant = build_recipe(session_, name, recipe);
-      require_fresh(session_, variant);
-      // The plain profile always races, to show when it changes nothing.
-      if (!programs_.insert(digest_of(variant)).second && name != pgo_variant) return false;
-      variants_[name] = std::move(variant);
-      return true;
-    } catch (const Failure& error) {
-      if (name == pgo_variant) throw;
-      note_failure(name, error);
-      return false;
+  std::vector<Candidate> build(const std::vector<Candidate>& candidates) override {
+    std::vector<BuildOrder> orders;
+    for (const Candidate& candidate : candidates) {
+      const std::string name = candidate.name();
+      if (variants_.contains(name) || !tried_.insert(name).second) continue;
+      unless_it_fails(name, [&] {
+        Recipe recipe = forge_.recipe(forge_.train(candidate));
+        recipe.is_trial = !candidate.has(step::bolt);  // whose profile fits only the final build
+        orders.push_back({name, recipe});
+      });
     }
+    const std::vector<BuildOutcome> outcomes = build_together(session_, orders);
+    for (size_t index = 0; index < orders.size(); ++index) {
+      const std::string& name = orders[index].name;
+      unless_it_fails(name, [&] {
+        const Variant& variant = outcomes[index].get();
+        // The plain profile always races, to show when it changes nothing.
+        if (programs_.insert(digest_of(variant)).second || name == pgo_variant)
+          variants_[name] = variant;
+      });
+    }
+    std::vector<Candidate> built = candidates;
+    std::erase_if(built, [&](const Candidate& each) { return !variants_.contains(each.name()); });
+    return built;
   }
 
   search::Race race(const std::vector<Candidate>& candidates,
@@ -126,6 +136,15 @@ class RealLab final : public search::Lab {
         chosen.push_back(each);
     }
     return chosen;
+  }
+
+  void unless_it_fails(const std::string& name, const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const Failure& error) {
+      if (name == pgo_variant) throw;
+      note_failure(name, error);
+    }
   }
 
   void note_failure(const std::string& name, const Failure& error) {

@@ -61,6 +61,8 @@ Candidate standing_choice(const Session& session, bool may_replace) {
 TrainResult store_profiles(const Session& session, Forge& forge, const Candidate& chosen) {
   const Project& project = session.project;
   const TrainedVariant plain = forge.train(*built_in_candidate(pgo_variant));
+  Candidate weighed{plain.candidate.steps, chosen.weights, chosen.withheld};
+  if (chosen.has(step::sum)) weighed = weighed.with(step::sum);
   Manifest manifest{.project = project.name,
                     .compiler = plain.compiler,
                     .build = {project.build.system, project.build.args, project.build.targets},
@@ -69,8 +71,7 @@ TrainResult store_profiles(const Session& session, Forge& forge, const Candidate
                                 .counting = plain.counting,
                                 .normalized = project.train.normalize,
                                 .protect_untrained = project.train.protect_untrained},
-                    .configurations = forge.contributions(
-                        {plain.candidate.steps, chosen.weights, chosen.withheld}),
+                    .configurations = forge.contributions(weighed),
                     .chosen = chosen.name(),
                     .variants = {{chosen.name(), forge.train(chosen)}}};
   std::vector<std::string> wanted = session.options.variants;
@@ -110,6 +111,7 @@ TrainResult train(const Session& session) {
   TrainResult result = store_profiles(session, forge, chosen);
   if (const auto suggestion = train::suggest_smaller_set(forge.plain().training.profiles))
     result.findings.push_back(*suggestion);
+  result.time_spent = session.progress.totals();
   return result;
 }
 

@@ -27,6 +27,14 @@ Table function_table(const std::vector<FunctionShare>& functions) {
           })};
 }
 
+void add_time_spent(Output& output, const std::vector<TimeSpent>& times) {
+  const auto parts = map_to_vector(times, [](const TimeSpent& spent) {
+    return spent.activity + " " + format_time(spent.time.count());
+  });
+  output.document.push_back({"", {Paragraph{"Time: " + join(parts, ", ") + "."}}});
+  output.json["time_spent"] = times;
+}
+
 }  // namespace
 
 Json variants_json(const std::vector<VariantRecord>& variants) {
@@ -55,6 +63,7 @@ Output describe(const TrainResult& result) {
                            result.profile.string()),
                {{"profile", result.profile}});
   add_findings(output, result.findings);
+  add_time_spent(output, result.time_spent);
   return output;
 }
 
@@ -68,6 +77,7 @@ Output describe(const BuildResult& result) {
   Output output{{{"", {table}}},
                 {{"chosen", result.chosen}, {"variants", variants_json(result.variants)}}};
   add_findings(output, result.findings);
+  add_time_spent(output, result.time_spent);
   return output;
 }
 

@@ -30,6 +30,12 @@ bool Race::beats(const Candidate& candidate, const Candidate& other) const {
   return gain.low > 1 && gain.value >= least_gain;
 }
 
+double Race::worst(const Candidate& candidate) const {
+  return std::ranges::min(map_to_vector(measurements, [&](const Measurement& each) {
+    return stats::as_ratio(stats::interval(log_speedup(each, candidate, {}))).value;
+  }));
+}
+
 std::vector<std::string> Race::losses(const Candidate& candidate) const {
   std::vector<std::string> names;
   for (const Measurement& measurement : measurements) {

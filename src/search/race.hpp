@@ -18,6 +18,8 @@ struct Race {
 
   // The configurations on which it is slower than release.
   std::vector<std::string> losses(const Candidate& candidate) const;
+  // Its least speed-up over release.
+  double worst(const Candidate& candidate) const;
 };
 
 }  // namespace pgokit::search

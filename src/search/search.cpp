@@ -1,5 +1,8 @@
 #include "search/search.hpp"
 
+#include <map>
+#include <span>
+
 #include "support/text.hpp"
 
 namespace pgokit::search {
@@ -9,7 +12,9 @@ namespace {
 constexpr double time_for_tunings = 0.45;
 constexpr double time_for_late_steps = 0.85;
 constexpr double promising_gain = 1.003;
+constexpr size_t tunings_in_a_heat = 6;
 constexpr size_t most_tunings_combined = 4;
+constexpr size_t most_remedies_confirmed = 5;
 constexpr double small_gain = 1.03;
 constexpr double weight_of_a_loser = 4;
 
@@ -20,10 +25,8 @@ class Search {
   SearchResult run() {
     choose_foundation();
     tune();
-    for (const char* late : {step::context, step::bolt}) {
-      if (has(steps_, late) && leader_.has(step::profile) && in_time({late}, time_for_late_steps))
-        challenge({leader_.with(late)});
-    }
+    if (may_add(step::context)) add_context();
+    if (may_add(step::bolt)) challenge({leader_.with(step::bolt)});
     result_.winner = meet_release();
     if (!untried_.empty()) {
       result_.findings.push_back(
@@ -39,12 +42,18 @@ class Search {
     return lab_.spent() < limit;
   }
 
+  bool may_add(const char* late) {
+    return has(steps_, late) && leader_.has(step::profile) && in_time(late, time_for_late_steps);
+  }
+
   // `first`, then those of `others` that can be built.
   std::vector<Candidate> field_of(const Candidate& first, const std::vector<Candidate>& others) {
-    std::vector<Candidate> field = {first};
+    std::vector<Candidate> wanted;
     for (const Candidate& candidate : others) {
-      if (!has(field, candidate) && lab_.build(candidate)) field.push_back(candidate);
+      if (candidate != first && !has(wanted, candidate)) wanted.push_back(candidate);
     }
+    std::vector<Candidate> field = {first};
+    append(field, lab_.build(wanted));
     return field;
   }
 
@@ -86,33 +95,56 @@ class Search {
     earlier_leaders_.assign(field.begin() + 1, field.end());
   }
 
-  void tune() {
-    std::vector<Candidate> field = {leader_};
-    for (const std::string& name :
-         Candidate{steps_}
-             .without({step::lto, step::full_lto, step::context, step::bolt, step::relayout})
-             .steps) {
-      if (in_time(name, time_for_tunings) && lab_.build(leader_.with(name)))
-        field.push_back(leader_.with(name));
-    }
-    if (field.size() == 1) return;
-    tuned_.assign(field.begin() + 1, field.end());
-    const Race heat = logged(lab_.race(field, {}), field);
-    const auto gain = [&](const Candidate& candidate) {
-      return heat.speedup(candidate, leader_).value;
-    };
-    std::erase_if(field,
-                  [&](const Candidate& candidate) { return gain(candidate) < promising_gain; });
-    std::ranges::sort(field, std::greater(), gain);
-    field.resize(std::min(field.size(), most_tunings_combined));
+  std::vector<std::string> tunings() const {
+    Candidate all = Candidate{steps_}.without(
+        {step::lto, step::full_lto, step::context, step::bolt, step::relayout});
+    return leader_.has(step::profile) ? all.steps : all.without({step::sum}).steps;
+  }
 
-    // The best alone races again, since the best of many was partly lucky.
+  // Races each tuning on the leader, and gives the promising ones, the best first.
+  std::vector<std::string> run_heats() {
+    const std::vector<std::string> names = tunings();
+    std::multimap<double, std::string, std::greater<>> promising;
+    for (size_t first = 0; first < names.size(); first += tunings_in_a_heat) {
+      std::vector<Candidate> entered;
+      for (size_t at = first; at < std::min(names.size(), first + tunings_in_a_heat); ++at) {
+        if (in_time(names[at], time_for_tunings)) entered.push_back(leader_.with(names[at]));
+      }
+      const auto field = field_of(leader_, entered);
+      if (field.size() == 1) continue;
+      const Race heat = logged(lab_.race(field, {}), field);
+      for (const Candidate& tuned : std::span(field).subspan(1)) {
+        tuned_.push_back(tuned);
+        const double gain = heat.speedup(tuned, leader_).value;
+        if (gain >= promising_gain) promising.emplace(gain, tuned.steps.back());
+      }
+    }
+    return map_to_vector(promising, [](const auto& entry) { return entry.second; });
+  }
+
+  // The best alone races again, since the best of many was partly lucky.
+  void tune() {
     std::vector<Candidate> combined;
-    for (const Candidate& tuned : field) {
-      if (!combined.empty() && lab_.spent() >= time_for_late_steps) break;
-      combined.push_back((combined.empty() ? leader_ : combined.back()).with(tuned.steps.back()));
+    for (const std::string& name : run_heats()) {
+      if (combined.size() == most_tunings_combined ||
+          (!combined.empty() && lab_.spent() >= time_for_late_steps))
+        break;
+      combined.push_back((combined.empty() ? leader_ : combined.back()).with(name));
     }
     challenge(combined);
+  }
+
+  // ThinLTO renames the static functions that it shares between files, and those lose their second
+  // profile. So full LTO can pass it here, though it had not before.
+  void add_context() {
+    std::vector<Candidate> challengers = {leader_.with(step::context)};
+    if (leader_.has(step::lto) && has(steps_, step::full_lto)) {
+      Candidate whole = challengers.front();
+      std::ranges::replace(whole.steps, std::string(step::lto), std::string(step::full_lto));
+      challengers.push_back(whole);
+    }
+    challenge(challengers);
+    append(tuned_, challengers);
   }
 
   Candidate meet_release() {
@@ -148,8 +180,18 @@ class Search {
       std::erase_if(field,
                     [&](const Candidate& candidate) { return !race.losses(candidate).empty(); });
     };
-    drop_losers(lab_.race_on(field, losses));
+    const Race on_losers = lab_.race_on(field, losses);
+    drop_losers(on_losers);
     if (field.size() == 1) return std::nullopt;
+    // Those with the most to spare are the likeliest to hold on other inputs. The simple ones stay,
+    // as a last resort.
+    std::vector<Candidate> spare = field;
+    std::erase_if(spare, [&](const Candidate& each) {
+      return each == release_ || has(earlier_leaders_, each);
+    });
+    std::ranges::sort(spare, std::greater(),
+                      [&](const Candidate& each) { return on_losers.worst(each); });
+    for (size_t at = most_remedies_confirmed; at < spare.size(); ++at) std::erase(field, spare[at]);
     const Race race = logged(lab_.race(field, losses), field);
     drop_losers(race);
     Candidate best = best_of(race, field);
@@ -170,7 +212,7 @@ class Search {
   bool survives_relayout(const Candidate& candidate) {
     const std::vector<Candidate> moved = {release_.with(step::relayout),
                                           candidate.with(step::relayout)};
-    if (!lab_.build(moved.front()) || !lab_.build(moved.back())) {
+    if (lab_.build(moved) != moved) {
       result_.findings.push_back(
           {"layout-unchecked", "The small gain of " + candidate.name() +
                                    " could not be checked with another code layout."});

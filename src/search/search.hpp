@@ -16,8 +16,8 @@ class Lab {
  public:
   virtual ~Lab() = default;
 
-  // False if it cannot be built, or is the same program as an earlier candidate.
-  virtual bool build(const Candidate& candidate) = 0;
+  // Gives those that can be built, and are not the same program as an earlier candidate.
+  virtual std::vector<Candidate> build(const std::vector<Candidate>& candidates) = 0;
 
   // On a sample of the configurations and those in `also`, on some, or on all. The first candidate
   // is the baseline.

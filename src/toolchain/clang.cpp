@@ -55,12 +55,14 @@ class Clang final : public LlvmToolchain {
     }
     if (has_lto && !recipe.is_trial && has_fat_lto())
       flags.add({{"-ffat-lto-objects"}, {"-ffat-lto-objects"}});
-    for (const std::string& option : llvm_options(recipe)) {
+    for (const std::string& option : llvm_options(recipe, has_lto))
       append(flags.compile, {"-mllvm", option});
-      if (has_lto) flags.link.push_back("-Wl,-mllvm," + option);
-    }
+    if (!has_lto) return flags;
+    for (const std::string& option : llvm_options(recipe))
+      flags.link.push_back("-Wl,-mllvm," + option);
     return flags;
   }
+
   std::string runtime_package() const override {
     return (llvm_major() == "15" ? "libclang-common-" : "libclang-rt-") + llvm_major() + "-dev";
   }

@@ -19,6 +19,10 @@ class Gcc final : public Toolchain {
     return {
         {step::lto, {{"-flto"}, {"-flto=auto", "-Wno-error"}}},
         {.name = "o3", .flags = both({"-O3"}), .reshapes = true},
+        {"branches", both({"-fno-if-conversion", "-fno-if-conversion2"})},
+        {"no-slp", both({"-fno-tree-slp-vectorize"})},
+        {"no-merge", both({"-fno-crossjumping", "-fno-tree-tail-merge"})},
+        {step::sum},
         {"inline", both({"--param=max-inline-insns-auto=100", "--param=inline-unit-growth=100"})},
         {"hot",
          both({"--param=hot-bb-count-fraction=1000000", "--param=hot-bb-count-ws-permille=999"})},
@@ -39,7 +43,8 @@ class Gcc final : public Toolchain {
     Flags flags;
     if (recipe.instrument) {
       // The folder is below $GCOV_PREFIX, which runtime/counts.c sets.
-      flags.compile = {"-fprofile-generate=/counts-gcc", "-ftest-coverage"};
+      // Without a seed, each object has a time stamp, and no earlier training would be kept.
+      flags.compile = {"-fprofile-generate=/counts-gcc", "-ftest-coverage", "-frandom-seed=pgokit"};
       if (recipe.instrument != Counting::plain)
         flags.compile.emplace_back("-fprofile-update=atomic");
       flags.link = {"-fprofile-generate"};

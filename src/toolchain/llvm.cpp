@@ -11,26 +11,36 @@
 
 namespace pgokit::toolchain {
 
-std::vector<Step> LlvmToolchain::llvm_tunings() {
-  return {{"inline",
-           {},
-           {"-inline-threshold=750", "-hot-callsite-threshold=6000", "-import-instr-limit=300"}},
-          {"hot", {}, {"-profile-summary-cutoff-hot=999900", "-pgso=false"}},
-          {"ext-tsp", {}, {"-enable-ext-tsp-block-placement"}},
-          {"align", {}, {"-align-all-nofallthru-blocks=5"}},
+std::vector<Step> LlvmToolchain::llvm_tunings() const {
+  const auto late = [](const char* name, std::vector<std::string> options) {
+    return Step{.name = name, .llvm_options = std::move(options), .acts_at_link = true};
+  };
+  std::vector<Step> steps;
 #ifdef __x86_64__
-          {"branchless", {}, {"-disable-cgp-select2branch", "-x86-cmov-converter=false"}},
+  // A branch lets the processor load ahead, where a conditional move must wait.
+  if (std::stoi(llvm_major()) >= 15) steps.push_back(late("branches", {"-x86-cmov-converter-force-all"}));
 #endif
-          {"icp",
-           {},
-           {"-icp-max-prom=8", "-icp-remaining-percent-threshold=15",
-            "-icp-total-percent-threshold=2"}}};
+  append(steps, {
+      // A wide load of fields that were just stored one by one stalls.
+      late("no-slp", {"-slp-threshold=10000"}),
+      late("inline", {"-inline-threshold=750", "-hot-callsite-threshold=6000", "-import-instr-limit=300"}),
+      late("align", {"-align-all-nofallthru-blocks=5"}),
+      // Each copy of a branch has its own history in the predictor.
+      late("no-merge", {"-enable-tail-merge=false", "-simplifycfg-sink-common=false", "-simplifycfg-hoist-common=false"}),
+      {step::sum},
+      late("ext-tsp", {"-enable-ext-tsp-block-placement"}),
+      {"hot", {}, {"-profile-summary-cutoff-hot=999900", "-pgso=false"}},
+      {"icp", {}, {"-icp-max-prom=8", "-icp-max-annotations=8", "-icp-remaining-percent-threshold=15", "-icp-total-percent-threshold=2"}}});
+#ifdef __x86_64__
+  steps.push_back(late("branchless", {"-disable-cgp-select2branch", "-x86-cmov-converter=false"}));
+#endif
+  return steps;
 }
 
-std::vector<std::string> LlvmToolchain::llvm_options(const Recipe& recipe) const {
+std::vector<std::string> LlvmToolchain::llvm_options(const Recipe& recipe, bool before_lto) const {
   std::vector<std::string> options;
   for (const Step& each : steps()) {
-    if (has(recipe.steps, each.name)) append(options, each.llvm_options);
+    if (has(recipe.steps, each.name) && !(before_lto && each.acts_at_link)) append(options, each.llvm_options);
   }
   if (!recipe.instrument && !recipe.profile) return options;
   // Names static functions without their folder, so that a checkout can move.

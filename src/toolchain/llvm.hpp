@@ -20,8 +20,9 @@ class LlvmToolchain : public Toolchain {
   std::string check_tools() const override { return profdata(); }
 
  protected:
-  std::vector<std::string> llvm_options(const Recipe& recipe) const;
-  static std::vector<Step> llvm_tunings();
+  // With `before_lto`, only those that a compile needs if the link optimises.
+  std::vector<std::string> llvm_options(const Recipe& recipe, bool before_lto = false) const;
+  std::vector<Step> llvm_tunings() const;
   static constexpr const char* evidence_option = "-pgo-view-raw-counts=text";
 
   virtual std::string llvm_major() const = 0;

@@ -23,6 +23,7 @@ struct Step {
   std::string name;
   Flags flags;
   std::vector<std::string> llvm_options;
+  bool acts_at_link = false;  // with LTO, so that its candidate only has to relink
   bool reshapes = false;  // changes the code that is instrumented, so needs a profile of its own
 };
 

@@ -25,9 +25,11 @@ class KnownLab final : public Lab {
   std::string unbuildable;
   double cost_of_a_build = 0;
 
-  bool build(const Candidate& candidate) override {
-    spent_ += cost_of_a_build;
-    return !candidate.has(unbuildable);
+  std::vector<Candidate> build(const std::vector<Candidate>& candidates) override {
+    spent_ += cost_of_a_build * static_cast<double>(candidates.size());
+    std::vector<Candidate> built = candidates;
+    std::erase_if(built, [&](const Candidate& each) { return each.has(unbuildable); });
+    return built;
   }
 
   Race race(const std::vector<Candidate>& candidates, const std::vector<std::string>&) override {
@@ -69,6 +71,23 @@ TEST(Search, KeepsTheStepsThatHelpAndNoOthers) {
   lab.gains = {{step::profile, 1.05}, {step::lto, 1.1}, {step::full_lto, 1.1}, {"inline", 1.02},
                {"align", 0.98},       {"hot", 1.04},    {step::context, 1.02}};
   EXPECT_EQ(find_fastest(lab, all_steps).winner.name(), "cspgo-lto+hot+inline");
+}
+
+TEST(Search, TriesTheSecondProfileWithFullLtoToo) {
+  KnownLab lab;
+  lab.gains = {{step::profile, 1.05}, {step::lto, 1.1}, {step::full_lto, 1.1}};
+  lab.effect = [](const Candidate& candidate, const std::string&) {
+    return candidate.has(step::context) && candidate.has(step::full_lto) ? 1.03 : 1;
+  };
+  EXPECT_EQ(find_fastest(lab, all_steps).winner.name(), "cspgo-full-lto");
+}
+
+TEST(Search, CombinesTuningsFromDifferentHeats) {
+  KnownLab lab;
+  std::vector<std::string> steps;
+  for (char name = 'a'; name <= 'p'; ++name) steps.emplace_back(1, name);
+  lab.gains = {{step::profile, 1.05}, {"b", 1.02}, {"p", 1.04}};
+  EXPECT_EQ(find_fastest(lab, steps).winner.name(), "pgo+p+b");
 }
 
 TEST(Search, PrefersTheSimplerRecipeInATie) {
