@@ -35,21 +35,27 @@ def build(recipe: Recipe, folder: Path, variant: str, flags: str = "", link: str
     return [f"cp -r {source} {into}", f"{make} -C {into} -j{JOBS} CC='{CC} {flags} {link}'"]
 
 
-def train(recipe: Recipe, folder: Path) -> list[str]:
-    """Builds the instrumented variant, and leaves merged.profdata in `folder`."""
-    commands = recipe.commands("train", program(recipe, folder, "instrumented"))
-    (folder / "training").write_text("".join(f"{shlex.join(each)}\n" for each in commands))
+def train(
+    recipe: Recipe,
+    folder: Path,
+    variant: str = "instrumented",
+    flags: str = "-fprofile-generate",
+    link: str = "",
+) -> list[str]:
+    """Builds an instrumented variant, and leaves its profile in `folder`."""
+    commands = recipe.commands("train", program(recipe, folder, variant))
+    stem = folder / variant
+    Path(f"{stem}.runs").write_text("".join(f"{shlex.join(each)}\n" for each in commands))
     return [
-        *build(recipe, folder, "instrumented", "-fprofile-generate"),
+        *build(recipe, folder, variant, flags, link),
         f"cd {shlex.quote(recipe.settings['workload'][0]['directory'])}",
-        f"LLVM_PROFILE_FILE={folder}/raw/%p.profraw "
-        f"xargs -P {JOBS} -L 1 env < {folder}/training > /dev/null",
-        f"{PROFDATA} merge {folder}/raw -o {folder}/merged.profdata",
+        f"LLVM_PROFILE_FILE={stem}.raw/%p.profraw xargs -P {JOBS} -L 1 env < {stem}.runs > /dev/null",
+        f"{PROFDATA} merge {stem}.raw -o {stem}.profdata",
     ]
 
 
 def use(folder: Path) -> str:
-    return f"-fprofile-use={folder}/merged.profdata"
+    return f"-fprofile-use={folder}/instrumented.profdata"
 
 
 def script(folder: Path, lines: list[str]) -> list[str]:

@@ -41,6 +41,12 @@ def pgo(arguments: Sequence[str | Path], folder: Path) -> tuple[Json, float]:
     return json.loads(output), seconds
 
 
+def time_apart_from(activities: Sequence[str], result: Json, wall: float | None = None) -> float:
+    """A command's wall time, by default as it reported it, less that of some activities."""
+    spent = {each["activity"]: float(each["time"]) for each in result["time_spent"]}
+    return (wall or sum(spent.values())) - sum(spent.get(each, 0) for each in activities)
+
+
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     for row in [header, ["---"] * len(header), *rows]:
         print("| " + " | ".join(row) + " |")

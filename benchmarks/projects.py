@@ -1,17 +1,23 @@
 """Every real project, from scratch.
 
 Usage: projects.py [NAME...]. With Clang, `pgo run` searches, and its winner is then timed beside
-builds made by hand, in one run on held-out inputs. The other toolchains run the three-way loop.
+builds made by hand, in one run on held-out inputs, and sampled with perf. The other toolchains run
+the three-way loop. The results stay in build/benchmarks/projects/, for search_builds.py.
 """
 
 import json
+import re
+import shlex
 import statistics
 import sys
+from collections import Counter
+from pathlib import Path
 
 import by_hand
 from common import Json, Recipe, fresh_folder, interval, overall, pgo, print_table, run
 
 SEARCHED = ["tokenizer", "lua", "cmark", "sentencepiece", "zstd"]
+ALLOCATOR = re.compile(r"alloc|free|unlink_chunk|operator (new|delete)")
 THREE_WAY: dict[str, tuple[str, Json]] = {
     "lua-gcc": ("lua", {"cc": "gcc"}),
     "pulldown-cmark": ("pulldown-cmark", {}),
@@ -45,9 +51,32 @@ def against_hand(name: str, recipe: Recipe, winner: str) -> Json:
     return pgo(["bench", "--variants", ",".join(programs), "--budget", "25s"], folder)[0]
 
 
+def where_time_goes(name: str, recipe: Recipe, winner: str) -> list[str]:
+    """The shares of the winner's own code, its allocator, other libraries and the kernel."""
+    folder = fresh_folder(f"projects/{name}-perf")
+    data = folder / "perf.data"
+    runs = by_hand.script(folder, [f"{shlex.join(each)} > /dev/null" for each in recipe.commands("eval", winner)])
+    home = Path(recipe.settings["workload"][0]["directory"])
+    run(["perf", "record", "-e", "cpu-clock", "-F", "5000", "-o", data, *runs], home)
+    report = ["perf", "report", "-i", str(data), "--stdio", "-q", "-n", "-t", "\t", "--sort", "dso,sym"]
+    samples: Counter[str] = Counter()
+    for line in filter(None, run(report, folder)[0].splitlines()):
+        _, count, file, symbol = (part.strip() for part in line.split("\t", 3))
+        if file == Path(winner).name:
+            part = "own"
+        elif symbol.startswith("[k]"):
+            part = "kernel"
+        else:
+            part = "allocator" if ALLOCATOR.search(symbol) else "libraries"
+        samples[part] += int(count)
+    parts = ["own", "allocator", "libraries", "kernel"]
+    return [name, *(f"{samples[part] / samples.total():.0%}" for part in parts)]
+
+
 def main(names: list[str]) -> None:
     loops = []
     contests = {}
+    shares = []
     for name in names:
         recipe, result, seconds = loop(name)
         chosen = overall(result, result["chosen"])
@@ -66,6 +95,7 @@ def main(names: list[str]) -> None:
         if name in SEARCHED:
             winner = result["variants"][result["chosen"]]["program"]
             contests[name] = against_hand(name, recipe, winner)
+            shares.append(where_time_goes(name, recipe, winner))
     header = ["project", "compiler", "instrumented", "pgo", "chosen", "its speed-up", "its worst"]
     print_table([*header, "verdict", "time"], loops)
 
@@ -81,6 +111,7 @@ def main(names: list[str]) -> None:
             [[name, *map(interval, row)] for name, row in figures.items()]
             + [["geometric mean", *(f"{mean:.3f}" for mean in means)]],
         )
+        print_table(["project", "own code", "allocator", "other libraries", "kernel"], shares)
 
 
 if __name__ == "__main__":
