@@ -42,7 +42,8 @@ std::string_view lead_of(std::string_view text, size_t at) {
 
 // As in -I/src and file:///src, but not in ./src or /usr/src.
 bool starts_path(std::string_view lead) {
-  return lead.find_first_not_of('/') == std::string_view::npos || (lead.starts_with('-') && !contains(lead, "/"));
+  return lead.find_first_not_of('/') == std::string_view::npos ||
+         (lead.starts_with('-') && !contains(lead, "/"));
 }
 
 // As in /nfs/home/me, but not in site/home/index.html.
@@ -126,14 +127,13 @@ std::vector<PrivateWord> words_for(const Run& run, const std::vector<PrivateWord
 }  // namespace
 
 Redactor::Redactor(const std::vector<PrivateWord>& words) {
-  std::map<std::string, std::string> stand_ins;
+  // In this order, a word comes before any that it starts with.
+  std::map<std::string, std::string, std::greater<>> stand_ins;
   for (const auto& [text, stand_in] : words) {
     // Of two for one text the first counts, but a path from the project's folder is the most use.
     if (!stand_ins.contains(text) || stand_in == ".") stand_ins[text] = stand_in;
   }
-  // Backwards, a word comes before any that it starts with.
-  for (auto entry = stand_ins.rbegin(); entry != stand_ins.rend(); ++entry) {
-    const auto& [text, stand_in] = *entry;
+  for (const auto& [text, stand_in] : stand_ins) {
     if (!text.empty() && !is_our_word(text)) words_[text.front()].push_back({text, stand_in});
   }
 }
