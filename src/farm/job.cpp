@@ -137,6 +137,7 @@ class Job {
       fs::remove(folder_.failed() / arguments.back());
     }
     if (repeats > 0) progress_.note(count_of(repeats, "task") + " ended without a result");
+    watched_.clear();  // we may have cancelled the leftovers of the last array
     ask([&] {
       const std::string array = slurm::submit(name_, arguments, folder_.path());
       watched_.insert(array);

@@ -36,6 +36,7 @@ class Cluster : public Farm {
     control(arguments);
     ::setenv("SLURM_CONF", (folder_ / "slurm.conf").c_str(), 1);
     if (HasFailure()) throw std::runtime_error("there is no cluster");
+    must({"sinfo"});  // which also clears $CC and the like for `start_pgo`
   }
   void kill_daemon(const std::string& name) { control({"kill", folder_, name}); }
   void revive_daemon(const std::string& name) { control({"revive", folder_, name}); }

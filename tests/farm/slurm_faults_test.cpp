@@ -42,6 +42,14 @@ TEST_F(SlurmFault, TwoAttemptsFinish) {
   EXPECT_EQ(count_arrays(), 1);
 }
 
+TEST_F(SlurmFault, AnAttemptOutlastsItsTask) {
+  start_cluster();
+  train_until_held("max_queued = 3\n");
+  must({"sh", "-c", "pgo farm-task \"$PWD\"/.pgo/farm/*/batches 2"});
+  expect_right_counts(finish());
+  EXPECT_THAT(of_all_tasks("%T"), Contains("CANCELLED"));
+}
+
 TEST_F(SlurmFault, Cancelled) {
   start_cluster();
   const Held held = train_until_held();
@@ -136,6 +144,7 @@ TEST_F(SlurmFault, PgoKilledInALaterRound) {
 TEST_F(SlurmFault, PgoKilledWhileTiming) {
   start_cluster();
   write_digits({}, held_job);
+  replace_in("pgo.toml", "[build]", "[build]\ncc = 'gcc'");
   const Command bench = {"bench", "--variants", "release,instrumented", "--budget", "1ms"};
   start_pgo(bench);
   await_hold();
