@@ -144,7 +144,8 @@ TEST_F(SlurmFault, PgoKilledInALaterRound) {
 TEST_F(SlurmFault, PgoKilledWhileTiming) {
   start_cluster();
   write_digits({}, held_job);
-  replace_in("pgo.toml", "[build]", "[build]\ncc = 'gcc'");
+  write("src/Makefile", "tiny: main.c\n\t$(CC) -O2 main.c -o tiny\n");
+  replace_in("pgo.toml", R"(["cc", "-O2", "main.c", "-o", "tiny"])", "['make']\ncc = 'gcc'");
   const Command bench = {"bench", "--variants", "release,instrumented", "--budget", "1ms"};
   start_pgo(bench);
   await_hold();
