@@ -6,7 +6,7 @@ if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
 endif()
 
 cmake_minimum_required(VERSION 3.25)
-project(pgokit VERSION 0.1.0 LANGUAGES C CXX)
+project(pgokit VERSION 0.2.0 LANGUAGES C CXX)
 
 option(PGOKIT_TESTS "Build the tests and benchmarks" OFF)
 option(PGOKIT_WERROR "Treat warnings as errors" OFF)
