@@ -10,7 +10,7 @@ namespace {
 const std::string pausing_job = R"sh($tiny $1
 if [ $1 = b ] && [ -e pause ]; then
   setsid sh -c "trap '' TERM; sleep 100" &
-  echo $PPID > supervisor; touch waiting; sleep 100
+  echo $PPID > supervisor; touch waiting; sleep 100 & wait
 fi)sh";
 
 using Interruptions = Resume;
@@ -80,7 +80,7 @@ TEST_F(Interruptions, TwiceStopATeardownThatHangs) {
 
 TEST_F(Interruptions, MakeTheNextCommandWaitForTheLastOnesProcesses) {
   write_jobs(R"sh($tiny $1
-if rm pause; then trap 'sleep 0.5; printf - >> trace; exit' TERM; touch waiting; sleep 100; fi)sh");
+if rm pause; then trap 'sleep 0.5; printf - >> trace; exit' TERM; touch waiting; sleep 100 & wait; fi)sh");
   write("pause", "");
   const Ran ran = train_until_waiting("pgo-train & sleep 0.3; kill -KILL $pgo; wait $!");
   EXPECT_EQ(ran.status, 0) << ran;
