@@ -16,7 +16,7 @@ std::string field_of(const std::string& raw) {
   std::string text = valid_utf8(raw);
   const size_t first = text.find_first_not_of(" \t\r\n");
   const bool may_be_formula = first != std::string::npos && contains("=+-@", text.substr(first, 1));
-  if (may_be_formula || text.find_first_of("\t\r") == 0) text.insert(0, "'");
+  if (may_be_formula || text.find_first_of("\t\r") == 0) text.insert(text.begin(), '\'');
   // In some locales a semicolon or a tab also starts a field.
   if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
   return '"' + replace_all(text, "\"", "\"\"") + '"';
