@@ -36,6 +36,16 @@ std::vector<fs::path> Builder::build_files() const {
   return files;
 }
 
+// Ninja lists each output as "PATH: RULE".
+bool Builder::is_unbounded() const {
+  if (!configures_apart()) return false;
+  const auto outputs = process::ask({"ninja", "-t", "targets", "all"}, site_.folder);
+  return !outputs || std::ranges::any_of(split(*outputs, "\n"), [&](std::string_view line) {
+    return !line.ends_with(": phony") &&
+           !is_inside(site_.folder / line.substr(0, line.rfind(": ")), site_.folder);
+  });
+}
+
 std::unique_ptr<Builder> make_builder(BuildSite site) {
   if (site.settings.system == "cmake") return std::make_unique<CMakeBuilder>(std::move(site));
   if (site.settings.system == "meson") return std::make_unique<MesonBuilder>(std::move(site));

@@ -30,6 +30,9 @@ class Builder {
   virtual bool configures_apart() const { return false; }
   // What it read to do so, as far as it can tell.
   std::vector<fs::path> build_files() const;
+  // Whether its builds may write files outside their folder, which every variant would share, or
+  // read build files that we cannot list.
+  bool is_unbounded() const;
   virtual void compile() const = 0;
   virtual fs::path program() const { return site_.folder / site_.settings.program; }
 

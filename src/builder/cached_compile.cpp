@@ -34,6 +34,17 @@ constexpr const char* product_file = "product";
 constexpr const char* note_file = "note";
 constexpr const char* gcov_notes_file = "notes.gcno";
 
+// The first processor's lines, less those that vary while it runs.
+std::string processor_features() {
+  const std::string all = read_file("/proc/cpuinfo");
+  std::string features;
+  for (const std::string_view line :
+       split(std::string_view(all).substr(0, all.find("\n\n")), "\n")) {
+    if (!contains(line, "MHz") && !contains(line, "bogomips")) features += line;
+  }
+  return features;
+}
+
 class CachedCompile {
  public:
   CachedCompile(const fs::path& site, const WrapperPlan& plan, const Command& compiler,
@@ -89,12 +100,13 @@ class CachedCompile {
   std::string options_key() const {
     Digest digest;
     digest.add("compiler", plan_.compiler_digest).add("driver", shell_line(compiler_));
-    add_words(digest,
-              {fs::current_path(), environment_value("PWD"), compile_.source, compile_.language});
+    add_words(digest, {directory_, environment_value("PWD"), compile_.source, compile_.language});
     add_words(digest, compile_.depfile_options);
     add_words(digest, compile_.front_end);
     for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SOURCE_DATE_EPOCH"})
       digest.add(name, for_any_site(environment_value(name)));
+    if (contains(join(compile_.front_end, " "), "=native"))
+      digest.add("processor", processor_features());
     // Only Clang's macros for a profile are known, so any other's headers may depend on any option.
     if (!plan_.shares_front_end) digest.add("flags", late_key());
     return digest.hex();
@@ -159,10 +171,15 @@ class CachedCompile {
     if (files.empty() || has(digests, "") || !others || !reading_.is_repeatable) return;
     Digest digest;
     digest.add(key_, reading_.depfile).add("files", join(digests, ""));
+    // GCC's depfile can name a header by where a link led.
+    for (const fs::path& folder : include_folders(compile_)) {
+      std::error_code unreachable;
+      digest.add("folder", for_any_site(fs::weakly_canonical(folder, unreachable).string()));
+    }
     content_key_ = digest.add("namesakes", for_any_site(join(*others, "\n"))).hex();
     inputs_.clear();
     for (size_t index = 0; index < files.size(); ++index)
-      inputs_.emplace_back(files[index], digests[index]);
+      inputs_.emplace_back(directory_ / files[index], digests[index]);
   }
 
   // Runs the compiler on the source, and learns what it read.
@@ -222,7 +239,7 @@ class CachedCompile {
         entry / note_file,
         packed(Note{
             for_any_site(result.evidence.diagnostics), {}, result.time, !names_site && !is_tied}));
-    return cache_.keep(entry, "bitcode", content_key_ + (is_tied ? id_ : ""));
+    return cache_.keep_unless_kept(entry, "bitcode", content_key_ + (is_tied ? id_ : ""));
   }
 
   std::optional<CompilerResult> run_back_end(const fs::path& entry) {
@@ -265,7 +282,7 @@ class CachedCompile {
     write_file(entry / note_file,
                packed(Note{for_any_site(result.evidence.diagnostics), result.evidence.applied,
                            result.time, is_for_any_site}));
-    cache_.keep(entry, "object", object_key() + (is_for_any_site ? "" : id_));
+    cache_.keep_unless_kept(entry, "object", object_key() + (is_for_any_site ? "" : id_));
   }
 
   CachedResult restore(const fs::path& entry) const {
@@ -283,6 +300,7 @@ class CachedCompile {
 
   const fs::path& site_;
   const std::string id_;
+  const fs::path directory_ = fs::current_path();
   const WrapperPlan& plan_;
   const Command& compiler_;
   const SingleCompile& compile_;

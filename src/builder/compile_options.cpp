@@ -28,7 +28,8 @@ constexpr std::string_view plain_features =
     "unsigned-char delete-null-pointer-checks builtin* math-errno omit-frame-pointer "
     "function-sections data-sections unwind-tables asynchronous-unwind-tables stack-protector* "
     "stack-clash-protection cf-protection* unroll-loops align-* vectorize tree-vectorize "
-    "slp-vectorize tree-slp-vectorize if-conversion* crossjumping tree-tail-merge inline-functions jump-tables openmp openmp=libomp debug-prefix-map=* "
+    "slp-vectorize tree-slp-vectorize if-conversion* crossjumping tree-tail-merge inline-functions "
+    "jump-tables openmp openmp=libomp debug-prefix-map=* "
     "macro-prefix-map=* file-prefix-map=* diagnostics-color* diagnostics-show-option "
     "color-diagnostics message-length=* template-depth* constexpr-* bracket-depth=*";
 
@@ -148,6 +149,11 @@ class Reader {
 
 std::optional<SingleCompile> as_single_compile(const Command& arguments, const Command& ours) {
   return Reader().read(arguments, ours);
+}
+
+bool are_all_known(Command options) {
+  append(options, {"-c", "any.c"});
+  return as_single_compile(options, {}).has_value();
 }
 
 std::vector<fs::path> include_folders(const SingleCompile& compile) {

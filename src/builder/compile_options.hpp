@@ -25,6 +25,8 @@ struct SingleCompile {
 // Nothing for any other call, or one with an unknown option. `ours` are the variant's flags.
 std::optional<SingleCompile> as_single_compile(const Command& arguments, const Command& ours);
 
+bool are_all_known(Command options);
+
 // The folders that its options add to the search for headers.
 std::vector<fs::path> include_folders(const SingleCompile& compile);
 

@@ -8,6 +8,7 @@
 #include "builder/source_inputs.hpp"
 #include "builder/wrapper_scripts.hpp"
 #include "model/json.hpp"
+#include "support/cache.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -26,6 +27,7 @@ constexpr const char* pgokit_field = "pgokit";
 constexpr const char* stamp_file = "stamp.json";
 constexpr const char* build_files_file = "build-files";
 constexpr const char* last_command_file = "last-command";
+constexpr const char* unbounded_file = "unbounded";  // names the command that configured it
 
 // Without the profile's folder, so that a build survives the profile's move into the store.
 std::string flags_text(const BuildRequest& request) {
@@ -45,15 +47,18 @@ std::string build_environment() {
   return shell_line(settings);
 }
 
-// `files` have a digest each.
-template <typename Files>
-std::vector<fs::path> changed_files(const Files& files, const fs::path& directory) {
-  std::vector<fs::path> changed;
-  for (const auto& [name, digest] : files) {
-    const fs::path file = directory / name;
-    if (content_digest(file) != digest) changed.push_back(fs::weakly_canonical(file));
+// `configured` is a site, or its copy.
+std::vector<std::string> changed_build_files(const fs::path& configured) {
+  std::vector<std::string> changed;
+  for (const auto& [file, digest] : read_packed(configured / build_files_file).get<Values>()) {
+    if (content_digest(file) != digest) changed.push_back(file);
   }
   return changed;
+}
+
+bool has_expired(const fs::path& configured, const fs::path& command) {
+  return fs::exists(configured / unbounded_file) &&
+         read_file(configured / unbounded_file) != command;
 }
 
 }  // namespace
@@ -77,39 +82,57 @@ VariantBuild::VariantBuild(const Project& project, BuildRequest request)
                                        shell_line(settings.args) + shell_line(settings.command) +
                                        builder_->settings_state()},
             {"the project's place", shell_line({project.source, site_.folder().parent_path()})},
-            {"the flags in the environment", build_environment()}};
+            {"the flags in the environment", build_environment()},
+            {pgokit_field, toolchain::version_of(installed_file("pgokit-cc")) +
+                               digest_of_path(installed_file("counts.c"))}};
   configuration_ = Digest().add("stamp", json_text(stamp_)).hex();
 
   const Recipe& recipe = request_.recipe;
-  stamp_.insert({{"the variant's flags", flags_text(request_)},
+  const bool is_trial_of_lto = recipe.is_trial && Candidate{recipe.steps}.has_lto();
+  stamp_.insert({{"the variant's flags", flags_text(request_) + (is_trial_of_lto ? "trial" : "")},
                  {profile_field, recipe.profile ? digest_of_path(recipe.profile->file) : ""},
-                 {pgokit_field, toolchain::version_of(installed_file("pgokit-cc")) +
-                                    digest_of_path(installed_file("counts.c"))},
                  {source_field, builder_->source_state()}});
   for (auto& [field, value] : stamp_) value = value.empty() ? "" : Digest().add(field, value).hex();
 }
+
+bool VariantBuild::tracks_changes() const { return stamp_.at(source_field).empty(); }
 
 std::optional<std::string> VariantBuild::why_afresh() const {
   const fs::path file = site_.folder() / stamp_file;
   if (!fs::exists(file) || !fs::exists(site_.link())) return "it has not been built";
   const Json earlier = Json::parse(read_file(file));
+  if (has_expired(site_.folder(), request_.scratch))
+    return "what its build reads or writes is not all known";
   // A build system that configures again keeps the old values of options, unlike a new folder.
-  std::vector<std::string> changed = map_to_vector(
-      changed_files(read_packed(site_.folder() / build_files_file).get<Values>(), site_.build()),
-      [](const fs::path& path) { return path.string(); });
+  std::vector<std::string> changed = changed_build_files(site_.folder());
   for (const auto& [field, value] : stamp_) {
     if (earlier.value(field, "") != value) changed.push_back(field);
   }
+  if (changed.empty() && !tracks_changes()) {
+    for (const fs::path& source : changed_sources()) changed.push_back(source);
+  }
   if (changed.empty()) return std::nullopt;
-  return join(changed, " and ") + " changed";
+  return some_of(changed) + " changed";
+}
+
+std::map<fs::path, fs::path> VariantBuild::stale_objects() const {
+  std::map<fs::path, fs::path> stale;
+  std::unordered_map<std::string, std::optional<std::string>> digests;
+  for (const auto& [object, files] : read_inputs(site_.folder())) {
+    for (const auto& [file, digest] : files) {
+      const auto [now, is_new] = digests.try_emplace(file);
+      // What the build makes itself, it also tracks.
+      if (is_new && !is_inside(file, site_.folder())) now->second = content_digest(file);
+      if (now->second && now->second != digest && fs::exists(object)) stale.emplace(object, file);
+    }
+  }
+  return stale;
 }
 
 std::vector<fs::path> VariantBuild::changed_sources() const {
-  std::vector<fs::path> changed;
-  for (const fs::path& file : changed_files(read_inputs(site_.folder()), site_.build())) {
-    if (!has(changed, file)) changed.push_back(file);
-  }
-  return changed;
+  std::set<fs::path> changed;
+  for (const auto& [object, file] : stale_objects()) changed.insert(fs::weakly_canonical(file));
+  return {changed.begin(), changed.end()};
 }
 
 void VariantBuild::configure() const {
@@ -120,9 +143,11 @@ void VariantBuild::configure() const {
     if (!is_inside(file, site_.folder())) files.emplace_back(file, content_digest(file));
   }
   write_file(site_.folder() / build_files_file, packed(files));
+  if (builder_->is_unbounded())
+    write_file(site_.folder() / unbounded_file, request_.scratch.string());
 }
 
-// Configuring can read anything, so its result is shared only within one command.
+// Configuring may also write to the source, so only its latest result is good for a copy.
 void VariantBuild::start_afresh() const {
   const Json flags = {{"variant", site_.link().filename()}, {"flags", request_.plan.flags}};
   const fs::path journal = request_.log.parent_path() / "builds.jsonl";
@@ -130,9 +155,14 @@ void VariantBuild::start_afresh() const {
 
   site_.make_empty();
   if (!builder_->configures_apart()) return configure();
-  const fs::path configured = request_.scratch / configuration_;
-  const Descriptor turn = lock_file(configured.string() + ".lock");
-  if (fs::exists(configured)) return site_.copy_from(configured);
+  const fs::path configured = site_.folder().parent_path() / "configured" / configuration_;
+  const Descriptor turn = lock_file(request_.scratch / "configuring");
+  if (fs::exists(configured) && !has_expired(configured, request_.scratch) &&
+      changed_build_files(configured).empty())
+    return site_.copy_from(configured);
+  // In one move, so that no part is left to pass for the whole.
+  if (fs::exists(configured.parent_path()))
+    fs::rename(configured.parent_path(), Cache(request_.scratch).draft());
   configure();
   site_.copy_to(configured);
 }
@@ -178,7 +208,6 @@ fs::path VariantBuild::program() const {
 }
 
 Built VariantBuild::run() const {
-  const bool tracks_changes = stamp_.at(source_field).empty();
   const fs::path stamp = site_.folder() / stamp_file;
   const fs::path last_command = site_.folder() / last_command_file;
 
@@ -191,19 +220,26 @@ Built VariantBuild::run() const {
       shell_line({request_.scratch}) + shell_line(request_.settings.targets);
   if (!fs::exists(last_command) || read_file(last_command) != command) {
     // Only a build system that tracks changes can pick up after a build that was cut short.
-    const fs::path unfinished = tracks_changes ? stamp : site_.folder() / "unfinished";
+    const fs::path unfinished = tracks_changes() ? stamp : site_.folder() / "unfinished";
     if (fs::exists(stamp)) {
       fs::rename(stamp, unfinished);
     } else {
       write_atomically(unfinished, json_text(stamp_));
     }
     publish_plan();
+    // The build system goes by times, which a copied file or an upgraded package may keep.
+    for (const auto& [object, file] : stale_objects()) {
+      if (is_inside(object, site_.build())) fs::remove(object);
+    }
+    const Descriptor alone = fs::exists(site_.folder() / unbounded_file)
+                                 ? lock_file(request_.scratch / "unbounded")
+                                 : Descriptor();
     builder_->compile();
     fs::rename(unfinished, stamp);
     write_file(last_command, command);
   }
 
-  Built built{request_.folder, program(), read_records(site_.folder(), tracks_changes)};
+  Built built{request_.folder, program(), read_records(site_.folder(), tracks_changes())};
   for (CallRecord& call : built.records.calls) {
     call.output = site_.as_linked(call.output.string());
     for (std::string& word : call.arguments) word = site_.as_linked(word);

@@ -1,6 +1,6 @@
 // One variant's build. Since the build system does not see our flags, it cannot know when they
 // change; so a stamp records all that the site was made from, and any difference empties it. That
-// costs little: a command configures once for all its variants, and compiles are cached.
+// costs little: variants get a copy of one configured folder, and compiles are cached.
 #pragma once
 
 #include "builder/builder.hpp"
@@ -42,6 +42,9 @@ class VariantBuild {
   fs::path program() const;
 
  private:
+  bool tracks_changes() const;
+  // Each object that is out of date by content, with a file that makes it so.
+  std::map<fs::path, fs::path> stale_objects() const;
   void start_afresh() const;
   void configure() const;
   void publish_plan() const;

@@ -102,8 +102,10 @@ int wrap_c_compiler(const fs::path& site, const Command& compiler, Command argum
     append(record.arguments, plan->flags.compile);
     if (!plan->relative_to.empty()) make_output_relative(arguments, object, plan->relative_to);
     const auto single = as_single_compile(arguments, plan->flags.compile);
-    if (single && !plan->cache.empty())
+    if (single && !plan->cache.empty()) {
+      record.output = directory / single->object;
       return conclude(site, name, record, compile_with_cache(site, *plan, compiler, *single, slot));
+    }
     append(added, plan->flags.compile);
     append(added, plan->evidence_flags.compile);
   }

@@ -13,6 +13,8 @@ PGOKIT_JSON(WrapperPlan, flags, evidence_flags, only_below, relative_to, cache, 
 PGOKIT_JSON(CallRecord, output, arguments, compiles, links, linked_bitcode, level, applied, time,
             reuse)
 
+PGOKIT_JSON(CompileInputs, object, files)
+
 Descriptor WrapperPlan::take_slot() const {
   if (!environment_value(inside_wrapper_variable).empty()) return Descriptor();
   return JobSlots(job_slots, jobs).take(urgency);
@@ -37,7 +39,7 @@ void write_record(const fs::path& site, const std::string& name, const CallRecor
     fs::rename(site / file, site / folder / file);
   };
   put("records", record);
-  put("inputs", inputs);
+  put("inputs", CompileInputs{record.output, inputs});
 }
 
 CompileRecords read_records(const fs::path& site, bool only_existing) {
@@ -56,13 +58,9 @@ CompileRecords read_records(const fs::path& site, bool only_existing) {
   return records;
 }
 
-std::map<std::string, std::string> read_inputs(const fs::path& site) {
-  std::map<std::string, std::string> inputs;
-  for (const fs::path& file : files_below(site / "inputs")) {
-    const auto some = read_packed(file).get<Values>();
-    inputs.insert(some.begin(), some.end());
-  }
-  return inputs;
+std::vector<CompileInputs> read_inputs(const fs::path& site) {
+  return map_to_vector(files_below(site / "inputs"),
+                       [](const fs::path& file) { return read_packed(file).get<CompileInputs>(); });
 }
 
 }  // namespace pgokit::builder

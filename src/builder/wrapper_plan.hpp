@@ -67,7 +67,12 @@ struct CompileRecords {
 // With `only_existing`, leaves out compiles whose object is gone.
 CompileRecords read_records(const fs::path& site, bool only_existing);
 
-// The files that compiles read, as far as that is known, each with a digest of what it held.
-std::map<std::string, std::string> read_inputs(const fs::path& site);
+// What a compile read, as far as that is known.
+struct CompileInputs {
+  fs::path object;
+  Values files;  // each with a digest of what it held
+};
+
+std::vector<CompileInputs> read_inputs(const fs::path& site);
 
 }  // namespace pgokit::builder

@@ -1,7 +1,7 @@
 #include "pipeline/benchmarking.hpp"
 
+#include "pipeline/early_release.hpp"
 #include "pipeline/explaining.hpp"
-#include "pipeline/idle_builds.hpp"
 #include "pipeline/recipes.hpp"
 #include "pipeline/searching.hpp"
 #include "pipeline/timing.hpp"
@@ -92,11 +92,11 @@ std::vector<bench::Entrant> enter_variants(const Session& session, std::vector<V
 }
 
 void time_variants(const Session& session, const Options& options, Run& run,
-                   IdleBuilds* idle = nullptr) {
+                   EarlyRelease* early = nullptr) {
   require_workloads(session, Phase::eval);
   std::vector<Variant> variants;
   std::vector<bench::Entrant> entrants = enter_variants(session, variants, run);
-  if (idle != nullptr) idle->finish();
+  if (early != nullptr) early->finish();
   const auto configurations = configurations_for(session, Phase::eval, variants.front());
   record_build_facts(session, variants, run);
   append(run.findings, build_findings(session, variants));
@@ -214,14 +214,16 @@ Run run_loop(const Session& session) {
   if (!needs_training(session)) return benchmark(session);
   require_workloads(session, Phase::train);
   const Candidate standing = standing_choice(session, false);
-  IdleBuilds idle(session, variants_to_time(session, false));
+  EarlyRelease early(session);
   Forge forge(session);
+  if (searches(session) ||
+      std::ranges::any_of(session.project.variants, &VariantSettings::optimize))
+    early.finish();
   if (searches(session)) {
-    idle.finish();
     search_and_confirm(session, forge, run);
   } else {
     run.findings = store_profiles(session, forge, standing).findings;
-    time_variants(session, session.options, run, &idle);
+    time_variants(session, session.options, run, &early);
   }
   record_verdict(session, run);
   return run;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "builder/compile_options.hpp"
 #include "executor/libraries.hpp"
 #include "pipeline/origins.hpp"
 #include "pipeline/recipes.hpp"
@@ -115,6 +116,7 @@ builder::VariantBuild plan_build(const Session& session, const std::string& name
   if (const auto* own = find_by(session.project.variants, &VariantSettings::name, recipe.owner)) {
     project.source = source_of(session, *own);
     append(request.settings.args, own->args);
+    if (!builder::are_all_known(own->flags)) request.cache.clear();
     add_user_flags(request.compilers, own->flags, request.plan.flags);
     add_link_flags(request.compilers, own->link_flags, request.plan.flags);
   }
@@ -163,7 +165,7 @@ std::vector<BuildOutcome> build_together(const Session& session,
 
   session.progress.stage("Building " + some_of(map_to_vector(orders, &BuildOrder::name)));
   std::vector<BuildOutcome> outcomes(orders.size());
-  for_each_in_parallel(orders.size(), builds_at_once(session), [&](size_t index, size_t) {
+  const auto build_one = [&](size_t index) {
     const auto& [name, given] = orders[index];
     const auto* own = find_by(session.project.variants, &VariantSettings::name, name);
     try {
@@ -178,7 +180,19 @@ std::vector<BuildOutcome> build_together(const Session& session,
     } catch (const Failure&) {
       outcomes[index].failure = std::current_exception();
     }
-  });
+  };
+  // Those that are configured otherwise might write other contents to the same file of the source.
+  std::vector<size_t> together;
+  std::vector<size_t> alone;
+  for (size_t index = 0; index < orders.size(); ++index) {
+    const auto* own = find_by(session.project.variants, &VariantSettings::name, orders[index].name);
+    const bool is_alike = own == nullptr || (own->args.empty() && own->cc.empty() &&
+                                             own->cxx.empty() && own->revision.empty());
+    (is_alike ? together : alone).push_back(index);
+  }
+  for_each_in_parallel(together.size(), builds_at_once(session),
+                       [&](size_t item, size_t) { build_one(together[item]); });
+  std::ranges::for_each(alone, build_one);
   return outcomes;
 }
 

@@ -3,6 +3,7 @@
 #include <llvm/ProfileData/InstrProfReader.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include "support/collections.hpp"
 #include "support/error.hpp"
 
 namespace pgokit::profile {
@@ -25,6 +26,14 @@ Profile read_llvm_profile(const fs::path& file) {
   }
   if ((*reader)->hasError()) throw unreadable(file, (*reader)->getError());
   return profile;
+}
+
+std::vector<std::string> read_build_ids(const fs::path& file) {
+  auto reader = llvm::InstrProfReader::create(file.string(), *llvm::vfs::getRealFileSystem());
+  if (!reader) throw unreadable(file, reader.takeError());
+  std::vector<llvm::object::BuildID> ids;
+  if (llvm::Error error = (*reader)->readBinaryIds(ids)) throw unreadable(file, std::move(error));
+  return map_to_vector(ids, [](const auto& id) { return std::string(id.begin(), id.end()); });
 }
 
 Profile take_context_sensitive(Profile& profile) {

@@ -34,6 +34,16 @@ fs::path Cache::keep(const fs::path& draft, const std::string& kind, const std::
   return entry;
 }
 
+fs::path Cache::keep_unless_kept(const fs::path& draft, const std::string& kind,
+                                 const std::string& key) const {
+  fs::path entry = folder_ / kind / key;
+  fs::create_directories(entry.parent_path());
+  std::error_code error;
+  fs::rename(draft, entry, error);
+  if (error && !fs::exists(entry)) throw fs::filesystem_error("cannot rename", draft, entry, error);
+  return entry;
+}
+
 fs::path Cache::keep_bytes(std::string_view bytes, const std::string& kind,
                            const std::string& key) const {
   const fs::path file = draft();

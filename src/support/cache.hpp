@@ -23,6 +23,9 @@ class Cache {
   fs::path draft_name() const;
   // Moves a draft into place, instead of any entry that is there.
   fs::path keep(const fs::path& draft, const std::string& kind, const std::string& key) const;
+  // For a folder that other processes may be reading: an entry that is there stays.
+  fs::path keep_unless_kept(const fs::path& draft, const std::string& kind,
+                            const std::string& key) const;
   fs::path keep_bytes(std::string_view bytes, const std::string& kind,
                       const std::string& key) const;
 

@@ -6,10 +6,27 @@
 
 #include "process/run.hpp"
 #include "process/spawn.hpp"
+#include "profile/llvm_reader.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::toolchain {
+namespace {
+
+// Otherwise any edit would give a new profile, and a full rebuild, though no count changed.
+void blank_build_ids(const fs::path& profile) {
+  constexpr size_t shortest_unmistakable = 8;
+  std::vector<std::string> ids = profile::read_build_ids(profile);
+  std::erase_if(ids, [](const std::string& id) {
+    return id.size() < shortest_unmistakable || id == std::string(id.size(), '\0');
+  });
+  if (ids.empty()) return;
+  std::string bytes = read_file(profile);
+  for (const std::string& id : ids) bytes = replace_all(bytes, id, std::string(id.size(), '\0'));
+  write_file(profile, bytes);
+}
+
+}  // namespace
 
 std::vector<Step> LlvmToolchain::llvm_tunings() const {
   const auto late = [](const char* name, std::vector<std::string> options) {
@@ -18,19 +35,24 @@ std::vector<Step> LlvmToolchain::llvm_tunings() const {
   std::vector<Step> steps;
 #ifdef __x86_64__
   // A branch lets the processor load ahead, where a conditional move must wait.
-  if (std::stoi(llvm_major()) >= 15) steps.push_back(late("branches", {"-x86-cmov-converter-force-all"}));
+  if (std::stoi(llvm_major()) >= 15)
+    steps.push_back(late("branches", {"-x86-cmov-converter-force-all"}));
 #endif
-  append(steps, {
-      // A wide load of fields that were just stored one by one stalls.
-      late("no-slp", {"-slp-threshold=10000"}),
-      late("inline", {"-inline-threshold=750", "-hot-callsite-threshold=6000", "-import-instr-limit=300"}),
-      late("align", {"-align-all-nofallthru-blocks=5"}),
-      // Each copy of a branch has its own history in the predictor.
-      late("no-merge", {"-enable-tail-merge=false", "-simplifycfg-sink-common=false", "-simplifycfg-hoist-common=false"}),
-      {step::sum},
-      late("ext-tsp", {"-enable-ext-tsp-block-placement"}),
-      {"hot", {}, {"-profile-summary-cutoff-hot=999900", "-pgso=false"}},
-      {"icp", {}, {"-icp-max-prom=8", "-icp-max-annotations=8", "-icp-remaining-percent-threshold=15", "-icp-total-percent-threshold=2"}}});
+  append(steps, {// A wide load of fields that were just stored one by one stalls.
+                 late("no-slp", {"-slp-threshold=10000"}),
+                 late("inline", {"-inline-threshold=750", "-hot-callsite-threshold=6000",
+                                 "-import-instr-limit=300"}),
+                 late("align", {"-align-all-nofallthru-blocks=5"}),
+                 // Each copy of a branch has its own history in the predictor.
+                 late("no-merge", {"-enable-tail-merge=false", "-simplifycfg-sink-common=false",
+                                   "-simplifycfg-hoist-common=false"}),
+                 {step::sum},
+                 late("ext-tsp", {"-enable-ext-tsp-block-placement"}),
+                 {"hot", {}, {"-profile-summary-cutoff-hot=999900", "-pgso=false"}},
+                 {"icp",
+                  {},
+                  {"-icp-max-prom=8", "-icp-max-annotations=8",
+                   "-icp-remaining-percent-threshold=15", "-icp-total-percent-threshold=2"}}});
 #ifdef __x86_64__
   steps.push_back(late("branchless", {"-disable-cgp-select2branch", "-x86-cmov-converter=false"}));
 #endif
@@ -40,7 +62,8 @@ std::vector<Step> LlvmToolchain::llvm_tunings() const {
 std::vector<std::string> LlvmToolchain::llvm_options(const Recipe& recipe, bool before_lto) const {
   std::vector<std::string> options;
   for (const Step& each : steps()) {
-    if (has(recipe.steps, each.name) && !(before_lto && each.acts_at_link)) append(options, each.llvm_options);
+    if (has(recipe.steps, each.name) && !(before_lto && each.acts_at_link))
+      append(options, each.llvm_options);
   }
   if (!recipe.instrument && !recipe.profile) return options;
   // Names static functions without their folder, so that a checkout can move.
@@ -98,6 +121,7 @@ void LlvmToolchain::merge(const std::vector<ScaledProfile>& profiles, const fs::
   if (protect_untrained) command.emplace_back("--sparse");
   process::require({.command = command, .directory = folder, .output = folder / (name + ".log")},
                    "bad-profile", "llvm-profdata");
+  blank_build_ids(output);
 }
 
 // Through the text format, which every version has: a header, then records that each start with

@@ -16,13 +16,29 @@ bool is_understood(const std::string& line) {
 }
 
 TEST_F(Parts, OnlyPlainCompilesOfOneSourceAreUnderstood) {
-  for (const char* line : {"-c a.c", "-O2 -I x -DA=1 -MMD -MP -c -o b.o a.cc", "-x c++ -c a.h.in -o a.o"})
-    EXPECT_TRUE(is_understood(line)) << line;
   for (const char* line :
-       {"a.c", "-c a.c b.c", "-c a.S", "-S a.c", "-c -x c -", "-c a.c -o -", "-c a.c @more", "-c a.cppm",
-        "-c a.c -fmodules", "-c a.c -fprofile-use=mine", "-c a.c -Wp,-MD,a.d", "-c a.c -Wa,-al=list",
-        "-c a.c -mllvm -x", "-c a.c -Xclang -x", "-c a.c -fplugin=p.so", "-c a.c -save-temps",
-        "-c a.c -include-pch a.pch", "-c a.c -fsanitize=address", "-c a.c -Ofast", "-c a.c -gz"})
+       {"-c a.c", "-O2 -I x -DA=1 -MMD -MP -c -o b.o a.cc", "-x c++ -c a.h.in -o a.o"})
+    EXPECT_TRUE(is_understood(line)) << line;
+  for (const char* line : {"a.c",
+                           "-c a.c b.c",
+                           "-c a.S",
+                           "-S a.c",
+                           "-c -x c -",
+                           "-c a.c -o -",
+                           "-c a.c @more",
+                           "-c a.cppm",
+                           "-c a.c -fmodules",
+                           "-c a.c -fprofile-use=mine",
+                           "-c a.c -Wp,-MD,a.d",
+                           "-c a.c -Wa,-al=list",
+                           "-c a.c -mllvm -x",
+                           "-c a.c -Xclang -x",
+                           "-c a.c -fplugin=p.so",
+                           "-c a.c -save-temps",
+                           "-c a.c -include-pch a.pch",
+                           "-c a.c -fsanitize=address",
+                           "-c a.c -Ofast",
+                           "-c a.c -gz"})
     EXPECT_FALSE(is_understood(line)) << line;
 }
 
@@ -40,7 +56,8 @@ TEST_F(Parts, DepfilesOfBothCompilersGiveBackAnyFileName) {
   }
   write("a.c", source);
   for (const char* cc : {"clang-22", "gcc-12"})
-    EXPECT_EQ(builder::prerequisites(must({cc, "-MM", "-MP", "-MQ", "o b.o", "a.c"}).out), files) << cc;
+    EXPECT_EQ(builder::prerequisites(must({cc, "-MM", "-MP", "-MQ", "o b.o", "a.c"}).out), files)
+        << cc;
 }
 
 TEST_F(Parts, TrimmingKeepsWhatWasUsedLast) {
@@ -52,7 +69,16 @@ TEST_F(Parts, TrimmingKeepsWhatWasUsedLast) {
   ASSERT_TRUE(cache.find("kind", "a"));
   write_file(cache.draft(), "left by a crash");
   cache.trim(8);
-  EXPECT_THAT(files_below(root / "cache"), testing::ElementsAre(root / "cache/kind/a", root / "cache/kind/c"));
+  EXPECT_THAT(files_below(root / "cache"),
+              testing::ElementsAre(root / "cache/kind/a", root / "cache/kind/c"));
+}
+
+TEST_F(Parts, AnEntryThatOthersMayReadIsNotReplaced) {
+  const Cache cache(root / "cache");
+  for (const std::string text : {"first", "second"}) {
+    write(text + "/file", text);
+    EXPECT_EQ(read_file(cache.keep_unless_kept(root / text, "kind", "key") / "file"), "first");
+  }
 }
 
 TEST_F(Parts, SlotsAreCountedAndGivenBack) {
