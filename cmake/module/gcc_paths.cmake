@@ -29,6 +29,12 @@ function(_pgokit_gcc_path_problem out profile targets)
   set(${out} "${rule}, and this one was trained with the objects in other folders" PARENT_SCOPE)
 endfunction()
 
+function(_pgokit_let_gcc_read_thunks target)
+  get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+               sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/gcc_launcher.sh" ${launcher})
+endfunction()
+
 # GCC takes its working folder from $PWD if that is valid. So behind a symbolic link, an object's
 # path would depend on where the user started the build; without $PWD it is always the real one.
 function(_pgokit_make_gcc_see_real_paths target)

@@ -6,6 +6,7 @@
 
 #include <future>
 
+#include "builder/gcc_thunks.hpp"
 #include "process/spawn.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -48,6 +49,18 @@ class Collector {
   Descriptor writer_;  // last, so that it closes first and lets the reader end
 };
 
+CompilerResult run_once(const fs::path& site, process::Invocation invocation) {
+  const Descriptor errors(::memfd_create("errors", MFD_CLOEXEC));
+  Collector dump;
+  for (std::string& word : invocation.command) {
+    if (word.ends_with("={evidence}")) word = replace_all(word, "{evidence}", dump.path());
+  }
+  const Stopwatch clock;
+  const int status = start_and_wait(site, std::move(invocation), errors.get());
+  const Seconds time = clock.elapsed();
+  return {status, toolchain::read_evidence(read_file(path_of(errors)), dump.finish()), time};
+}
+
 }  // namespace
 
 std::string path_of(const Descriptor& descriptor) {
@@ -59,15 +72,9 @@ int pass_through(const fs::path& site, process::Invocation invocation) {
 }
 
 CompilerResult run_compiler(const fs::path& site, process::Invocation invocation) {
-  const Descriptor errors(::memfd_create("errors", MFD_CLOEXEC));
-  Collector dump;
-  for (std::string& word : invocation.command) {
-    if (word.ends_with("={evidence}")) word = replace_all(word, "{evidence}", dump.path());
-  }
-  const Stopwatch clock;
-  const int status = start_and_wait(site, std::move(invocation), errors.get());
-  const Seconds time = clock.elapsed();
-  return {status, toolchain::read_evidence(read_file(path_of(errors)), dump.finish()), time};
+  const CompilerResult result = run_once(site, invocation);
+  return switch_to_names_for_thunks(invocation.command, result) ? run_once(site, invocation)
+                                                                : result;
 }
 
 }  // namespace pgokit::builder

@@ -121,11 +121,20 @@ class RealLab final : public search::Lab {
       if (name != winner.name() && built_in_candidate(name) == nullptr)
         builder::Site(session_.workspace.build(name)).remove();
     }
-    if (failed_.empty()) return {};
-    return {
-        {"candidate-failed",
-         "The search dropped " + some_of(failed_) +
-             ". A build that crashes or gives other output often points to undefined behaviour."}};
+    Findings findings;
+    if (!failed_.empty()) {
+      findings.push_back({"candidate-failed", "The search dropped " + some_of(failed_) +
+                                                  ". A build that crashes or gives other output "
+                                                  "often points to undefined behaviour."});
+    }
+    if (processors_.size() > 1) {
+      findings.push_back(
+          {"search-on-mixed-cpus",
+           "The search raced on several CPU models (" +
+               some_of({processors_.begin(), processors_.end()}) +
+               "), so its winner may be the best on none. 'constraint' in [slurm] keeps to one."});
+    }
+    return findings;
   }
 
  private:
@@ -203,6 +212,7 @@ class RealLab final : public search::Lab {
             .measurements};
     for (const Measurement& measurement : race.measurements) {
       if (measurement.method == Method::shared_cpu) sharing_.insert(measurement.configuration);
+      if (measurement.machine) processors_.insert(measurement.machine->cpu);
     }
     return race;
   }
@@ -218,6 +228,7 @@ class RealLab final : public search::Lab {
   std::set<std::string> tried_;
   std::set<std::string> programs_;
   std::set<std::string> sharing_;
+  std::set<std::string> processors_;
   std::vector<std::string> failed_;
   uint64_t races_ = 0;
 };

@@ -7,6 +7,8 @@ namespace pgokit::profile {
 namespace {
 
 constexpr const char* names_file = "functions.json";
+// Higher ids are hashes of names, which the compiler does not report; see builder/gcc_thunks.hpp.
+constexpr uint32_t highest_function_number = 1 << 22;
 
 // GCC flattens an object's path into a name, in which '#' stands for '/' and '^' for "..". Either
 // may also stand for itself. Empty if there are no such notes.
@@ -68,11 +70,14 @@ Profile GccProfile::counts() const {
   Profile profile;
   for (const auto& [object, gcda] : objects_) {
     const auto& names = names_.at(object);
+    const bool is_by_name = !names.empty() && names.rbegin()->first > highest_function_number;
     for (const auto& [id, function] : gcda.functions()) {
       const auto arcs = function.counters.find(0);
       if (arcs == function.counters.end() || !names.contains(id)) continue;
+      if (is_thunk(names.at(id))) continue;  // GCC reads its counts without saying so
       // The compiler checks the control flow itself, and reports the function by name and id.
-      Function counted{names.at(id), id, {arcs->second.begin(), arcs->second.end()}};
+      Function counted{
+          names.at(id), is_by_name ? 0 : id, {arcs->second.begin(), arcs->second.end()}};
       if (counted.weight() > 0) profile.functions.push_back(std::move(counted));
     }
   }

@@ -42,6 +42,11 @@ class Gcda {
   std::map<uint32_t, GcdaFunction> functions_;
 };
 
+// A stub that adjusts `this` and jumps to a virtual function.
+inline bool is_thunk(const std::string& symbol) {
+  return symbol.starts_with("_ZTh") || symbol.starts_with("_ZTv");
+}
+
 // From the notes that -ftest-coverage writes beside an object: each function's symbol, by its id.
 std::map<uint32_t, std::string> read_function_names(const fs::path& gcno);
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "profile/profile.hpp"
+#include "support/collections.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::toolchain {
@@ -35,14 +36,16 @@ void read_llvm(std::string_view errors, Evidence& evidence) {
 // "M edge counts read" proves nothing: a changed function reads zeros.
 void read_gcc(std::string_view dump, Evidence& evidence) {
   constexpr std::string_view number = ", funcdef_no=";
-  uint64_t function = 0;
+  // By its number, and by its name alone: the profile has one or the other.
+  std::vector<uint64_t> keys;
   for (const std::string_view line : split(dump, "\n")) {
     if (line.starts_with(";; Function ") && contains(line, number)) {
       const std::string_view head = line.substr(0, line.rfind(number));
-      function = profile::function_key(head.substr(head.find_last_of("(*") + 1),
-                                       number_after(line, number) + 1);
+      const std::string_view name = head.substr(head.find_last_of("(*") + 1);
+      keys = {profile::function_key(name, number_after(line, number) + 1),
+              profile::function_key(name, 0)};
     } else if (line.starts_with(" Profile feedback for function is available")) {
-      evidence.applied.push_back(function);
+      append(evidence.applied, keys);
     }
   }
 }

@@ -39,7 +39,7 @@ std::vector<Step> LlvmToolchain::llvm_tunings() const {
     steps.push_back(late("branches", {"-x86-cmov-converter-force-all"}));
 #endif
   append(steps, {// A wide load of fields that were just stored one by one stalls.
-                 late("no-slp", {"-slp-threshold=10000"}),
+                 {"no-slp", {}, {"-slp-threshold=10000"}},
                  late("inline", {"-inline-threshold=750", "-hot-callsite-threshold=6000",
                                  "-import-instr-limit=300"}),
                  late("align", {"-align-all-nofallthru-blocks=5"}),

@@ -78,6 +78,28 @@ TEST_F(Training, GccWithMake) {
   train_and_build({{"CC", "gcc-12"}, {"CMAKE_GENERATOR", "Unix Makefiles"}});
 }
 
+TEST_F(Consumer, GccAppliesTheCountsOfThunks) {
+  write("app/main.cpp", R"(struct Left { virtual void left() {} };
+struct Right { virtual int right() { return 0; } };
+struct Both : Left, Right { int right() override; };
+int Both::right() { return 1; }
+int main() {
+  Right* volatile right = new Both;
+  for (int turn = 0; turn < 100; turn += right->right()) {}
+}
+)");
+  write_project(R"(add_executable(app main.cpp)
+target_compile_options(app PRIVATE -fdump-ipa-profile=applied)
+pgo_optimize(TARGET app)
+pgo_add_workload(NAME job COMMAND app))",
+                "CXX");
+  must_configure({"-DCMAKE_CXX_COMPILER=g++-12"}, {{"CC", "gcc-12"}});
+  must_build("pgo-train");
+  must_configure({"-DPGO_MODE=USE", "-DCMAKE_CXX_COMPILER=g++-12"}, {{"CC", "gcc-12"}});
+  must_build();
+  EXPECT_THAT(read("build/applied"), HasSubstr("Profile feedback for function is available"));
+}
+
 TEST_F(Training, GccInABuildFolderBehindALink) {
   fs::create_directory(root / "else where");
   fs::create_directory_symlink("else where", root / "build");

@@ -177,6 +177,30 @@ weight = 1.5
   EXPECT_THAT(read(".pgo/build/pgo/notes"), testing::ContainsRegex("Inlin[a-z]+ right"));
 }
 
+TEST_P(Gcc, Thunks) {
+  write("src/main.cpp", R"(static volatile int sink;
+__attribute__((noinline)) static void work() { sink = 1; }
+struct Left { virtual void left() {} };
+struct Right { virtual void right() {} };
+struct Both : Left, Right { void right() override; };
+void Both::right() { work(); }
+extern "C" void drive(int times);
+int main() {
+  Right* volatile right = new Both;
+  for (int turn = 0; turn < 100; ++turn) right->right();
+  drive(50);
+}
+)");
+  for (const char* lines :
+       {"cc -O2 -c lib/part.c; c++ -O2 -c main.cpp -o main.o; c++ main.o part.o -o tiny",
+        "c++ -O2 main.cpp -x c lib/part.c -o tiny"}) {
+    write_config(cc, shell_build(lines));
+    train();
+    EXPECT_EQ(stored_count("_ZL4workv"), 100) << lines;
+    EXPECT_DOUBLE_EQ(applied_share(), 1) << lines;
+  }
+}
+
 TEST_P(Gcc, CxxNames) {
   write("src/main.cpp", R"(static volatile int sink;
 namespace shapes {
