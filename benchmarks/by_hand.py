@@ -49,7 +49,8 @@ def train(
     return [
         *build(recipe, folder, variant, flags, link),
         f"cd {shlex.quote(recipe.settings['workload'][0]['directory'])}",
-        f"LLVM_PROFILE_FILE={stem}.raw/%p.profraw xargs -P {JOBS} -L 1 env < {stem}.runs > /dev/null",
+        f"LLVM_PROFILE_FILE={stem}.raw/%p.profraw "
+        f"xargs -P {JOBS} -L 1 env < {stem}.runs > /dev/null",
         f"{PROFDATA} merge {stem}.raw -o {stem}.profdata",
     ]
 

@@ -55,10 +55,24 @@ def where_time_goes(name: str, recipe: Recipe, winner: str) -> list[str]:
     """The shares of the winner's own code, its allocator, other libraries and the kernel."""
     folder = fresh_folder(f"projects/{name}-perf")
     data = folder / "perf.data"
-    runs = by_hand.script(folder, [f"{shlex.join(each)} > /dev/null" for each in recipe.commands("eval", winner)])
+    runs = by_hand.script(
+        folder, [f"{shlex.join(each)} > /dev/null" for each in recipe.commands("eval", winner)]
+    )
     home = Path(recipe.settings["workload"][0]["directory"])
     run(["perf", "record", "-e", "cpu-clock", "-F", "5000", "-o", data, *runs], home)
-    report = ["perf", "report", "-i", str(data), "--stdio", "-q", "-n", "-t", "\t", "--sort", "dso,sym"]
+    report = [
+        "perf",
+        "report",
+        "-i",
+        str(data),
+        "--stdio",
+        "-q",
+        "-n",
+        "-t",
+        "\t",
+        "--sort",
+        "dso,sym",
+    ]
     samples: Counter[str] = Counter()
     for line in filter(None, run(report, folder)[0].splitlines()):
         _, count, file, symbol = (part.strip() for part in line.split("\t", 3))

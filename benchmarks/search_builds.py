@@ -24,13 +24,15 @@ def measure(name: str) -> list[str]:
         entry = json.loads(line)
         flags = [" ".join(entry["flags"][stage]) for stage in ["compile", "link"]]
         is_instrumented = entry["variant"].startswith("instrumented")
-        builds.setdefault(flags[0] if is_instrumented else entry["variant"], (is_instrumented, flags))
+        builds.setdefault(
+            flags[0] if is_instrumented else entry["variant"], (is_instrumented, flags)
+        )
 
     folder = fresh_folder(f"search-builds/{name}")
     lines = []
-    for number, (is_instrumented, (flags, link)) in enumerate(builds.values()):
+    for number, (is_instrumented, (options, link)) in enumerate(builds.values()):
         make = by_hand.train if is_instrumented else by_hand.build
-        lines += make(recipe, folder, str(number), f"-Qunused-arguments {flags}", link)
+        lines += make(recipe, folder, str(number), f"-Qunused-arguments {options}", link)
     theirs = run(by_hand.script(folder, lines), folder)[1]
     return [name, str(len(builds)), f"{theirs:.0f} s", f"{ours:.0f} s", f"{theirs / ours:.2f}×"]
 
