@@ -1,5 +1,8 @@
 #include "pipeline/bisecting.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "explain/setting_changes.hpp"
@@ -47,16 +50,11 @@ struct CommitBlame {
   Blame blame;
   std::vector<std::string> culprits;  // empty text for the uncommitted changes
   size_t searched = 0;
+  std::string slow_fork;  // where the two ends' histories part, if the slowdown is there already
 };
 
-// From `first` to `last`, with otherwise fixed settings. An empty revision is the source folder.
-CommitBlame search_commits(const Session& session, BisectLab& lab, const VariantSettings& settings,
-                           const std::string& first, const std::string& last) {
-  const Repository repository(session);
-  std::vector<std::string> commits =
-      repository.commits_between(first.empty() ? "HEAD" : first, last.empty() ? "HEAD" : last);
-  if (last.empty()) commits.emplace_back();
-  if (commits.empty()) return {};
+CommitBlame blame_among(const Session& session, BisectLab& lab, const VariantSettings& settings,
+                        const std::string& first, const std::vector<std::string>& commits) {
   const auto settings_of = [=](const Selection& selection) {
     VariantSettings at = settings;
     at.revision = selection.empty() ? first : commits[selection.back()];
@@ -67,9 +65,49 @@ CommitBlame search_commits(const Session& session, BisectLab& lab, const Variant
   found.culprits =
       map_to_vector(found.blame.culprits, [&](size_t index) { return commits[index]; });
   found.searched = commits.size();
+  return found;
+}
+
+std::string or_head(const std::string& revision) { return revision.empty() ? "HEAD" : revision; }
+
+// Each commit is judged against the one before it in the list. Unless the oldest follows `first`,
+// it would answer for all that `first` gained elsewhere, so the list then starts at the fork.
+CommitBlame search_first_parents(const Session& session, BisectLab& lab,
+                                 const VariantSettings& settings, const std::string& first,
+                                 const std::string& last) {
+  const Repository repository(session);
+  std::vector<std::string> commits = repository.commits_between(or_head(first), or_head(last));
+  if (last.empty()) commits.emplace_back();
+  if (commits.empty()) return {};
+  const auto fork = repository.find(commits.front().empty() ? "HEAD" : commits.front() + "^1");
+  if (fork == first) return blame_among(session, lab, settings, first, commits);
+  if (fork) commits.insert(commits.begin(), *fork);
+  CommitBlame found = blame_among(session, lab, settings, first, commits);
+  if (found.blame.outcome != BisectOutcome::found || found.blame.culprits.front() > 0) return found;
+
+  // If `first` was merged in later, its gain came with it and was lost again.
+  const auto lacks_first = [&](const std::string& commit) {
+    return first.empty() || !repository.commits_between(or_head(commit), first).empty();
+  };
+  commits.erase(commits.begin(), std::ranges::partition_point(commits, lacks_first));
+  CommitBlame later;
+  if (!commits.empty()) {
+    later = blame_among(session, lab, settings, first, commits);
+  } else if (fork && found.culprits.size() == 1) {
+    later.slow_fork = *fork;
+  }
+  later.searched = found.searched;
+  return later;
+}
+
+// From `first` to `last`, with otherwise fixed settings. An empty revision is the source folder.
+CommitBlame search_commits(const Session& session, BisectLab& lab, const VariantSettings& settings,
+                           const std::string& first, const std::string& last) {
+  CommitBlame found = search_first_parents(session, lab, settings, first, last);
   if (found.blame.outcome != BisectOutcome::found || found.culprits.size() > 1) return found;
 
   // A merge keeps the blame only if no commit of the branch that it brought in takes it.
+  const Repository repository(session);
   const std::string merge = found.culprits.front();
   const auto branch = merge.empty() ? std::nullopt : repository.find(merge + "^2");
   const auto fork = branch ? repository.fork_of(merge) : std::nullopt;
@@ -99,6 +137,15 @@ void narrow_to_commit(const Session& session, BisectLab& lab, const VariantSetti
                       const std::string& from, Blame& blame, Bisection& result) {
   const CommitBlame found = search_commits(session, lab, settings, from, settings.revision);
   result.commits = found.searched;
+  if (!found.slow_fork.empty()) {
+    result.findings.push_back(
+        {"gain-on-good-side",
+         fmt::format("No commit of {0} brought the slowdown in: it is there already at {1}, where "
+                     "the histories part. The gain is on the side of {2}. `{3}` shows where.",
+                     result.bad, short_name(found.slow_fork), result.good,
+                     shell_line({"pgo", "diff", short_name(found.slow_fork), result.good}))});
+    return;
+  }
   if (found.blame.outcome != BisectOutcome::found) {
     result.findings.push_back(
         {"no-single-commit", found.searched == 0

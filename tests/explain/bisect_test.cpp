@@ -18,6 +18,18 @@ class Bisect : public Explaining {
     must_shell("git tag v1");
   }
 
+  // main is slow, and the branch `stable`, tagged v2, has a speed fix. Gives the fork.
+  std::string fork_with_a_fix() const {
+    write_costing("1");
+    must_shell("git init -q -b main");
+    std::string fork = commit("first");
+    must_shell("git checkout -q -b stable");
+    write("src/main.c", costing("0"));
+    commit("fix");
+    must_shell("git tag v2; git checkout -q main");
+    return fork;
+  }
+
   std::string state_of_repository() const {
     return must_shell("find .git src -type f | sort | xargs cksum");
   }
@@ -138,6 +150,47 @@ TEST_F(Bisect, LooksInsideAMerge) {
   commit("meanwhile");
   must_shell("git merge -q --no-ff -m merge topic");
   EXPECT_EQ(result_of({"bisect", "v1", "main"})["culprits"], Json({cause}));
+}
+
+TEST_F(Bisect, BlamesNoCommitForAGainOnAnotherBranch) {
+  const std::string fork = fork_with_a_fix();
+  const auto expect_the_fork = [&](const std::string& bad) {
+    const Ran ran = briefly({"bisect", "v2", bad, "--json"});
+    EXPECT_THAT(ran.json()["culprits"][0].get<std::string>(), HasSubstr("..")) << ran;
+    ASSERT_THAT(ran.finding_codes(), ElementsAre("gain-on-good-side"));
+    EXPECT_THAT(ran.out, HasSubstr("at " + fork.substr(0, 12)));
+  };
+  expect_the_fork("release");
+  for (const char* subject : {"innocent", "later"}) commit(subject);
+  expect_the_fork("main");
+}
+
+TEST_F(Bisect, FindsTheCommitThatLostAMergedGain) {
+  fork_with_a_fix();
+  for (const char* subject : {"one", "two", "three", "four"}) commit(subject);
+  must_shell("git merge -q --no-ff -m merge stable");
+  write("src/main.c", costing("2"));
+  const std::string cause = commit("cause");
+  EXPECT_EQ(result_of({"bisect", "v2", "main"})["culprits"], Json({cause}));
+}
+
+TEST_F(Bisect, FindsTheCommitAfterAHarmlessFork) {
+  start_history();
+  must_shell("git checkout -q -b stable");
+  commit("harmless");
+  must_shell("git checkout -q main");
+  write("src/main.c", costing("1"));
+  const std::string cause = commit("cause");
+  EXPECT_EQ(result_of({"bisect", "stable", "main"})["culprits"], Json({cause}));
+}
+
+TEST_F(Bisect, BlamesNoCommitOfAnUnrelatedHistory) {
+  start_history();
+  must_shell("git checkout -q --orphan other");
+  write("src/main.c", costing("1"));
+  commit("root");
+  EXPECT_THAT(briefly({"bisect", "v1", "other", "--json"}).finding_codes(),
+              ElementsAre("no-single-commit"));
 }
 
 TEST_F(Bisect, CanBlameUncommittedChanges) {
