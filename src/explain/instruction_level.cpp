@@ -9,6 +9,7 @@
 #include <set>
 
 #include "explain/machine_code.hpp"
+#include "explain/portability.hpp"
 #include "explain/symbols.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
@@ -73,7 +74,11 @@ class CallGraph {
       if (function->level > needs.level) need(function->level, describe(*function));
     }
     if (is_all_avx()) need(3, "AVX throughout");
-    need(marked_level(file_), "the linker marked it so");
+    // Where the code gives the same level, the mark is the surer reason.
+    if (const int marked = marked_level(file_); marked > 1 && marked >= needs.level) {
+      needs.level = marked;
+      needs.level_reason = marked_by_linker;
+    }
     for (const FunctionCode& function : functions_)
       needs.dispatched_level = std::max(needs.dispatched_level, function.level);
   }

@@ -24,7 +24,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> cxxabi_ve
      {"1.3.15", "3.4.33"}}};
 
 // Inlining alone changes which old symbols a binary names, so a need that even the oldest systems
-// meet is no further need. These are RHEL 7's versions, then the libstdc++ of RHEL 8 and 9.
+// meet is no further need. These are the versions of manylinux_2_17, 2_28 and 2_34.
 constexpr const char* oldest_glibc = "2.17";
 
 bool is_older(const std::string& first, const std::string& second) {
@@ -32,11 +32,36 @@ bool is_older(const std::string& first, const std::string& second) {
 }
 
 const char* oldest_libstdcxx_beside(const std::string& glibc) {
-  return is_older(glibc, "2.28") ? "3.4.19" : is_older(glibc, "2.34") ? "3.4.25" : "3.4.29";
+  return is_older(glibc, "2.28") ? "3.4.19" : is_older(glibc, "2.34") ? "3.4.24" : "3.4.29";
 }
 
 void raise(std::string& version, std::string_view at_least) {
   if (is_older(version, std::string(at_least))) version = at_least;
+}
+
+// Those that can change which instructions there are: by name, or through the source that is read.
+std::vector<std::string> instruction_flags(const BuildFacts& facts) {
+  std::vector<std::string> flags;
+  for (const std::string& flag : facts.compile_flags) {
+    const auto is_start = [&](const char* start) { return flag.starts_with(start); };
+    if (selects_instructions(flag) ||
+        std::ranges::any_of(std::array{"-D", "-U", "-Wp,", "-include", "--cfg"}, is_start))
+      flags.push_back(flag);
+  }
+  for (const std::string& flag : facts.link_flags) {
+    if (selects_instructions(flag) || contains(flag, "x86-64-v")) flags.push_back(flag);
+  }
+  return flags;
+}
+
+// Where code is dispatched, the level is a lower bound that inlining can move. With the same
+// source, compiler and options, the two builds need the same.
+bool is_only_inlining(const BuildFacts& baseline, const BuildFacts& build) {
+  return baseline.needs.dispatched_level >= build.needs.level &&
+         build.needs.level_reason != marked_by_linker && !baseline.is_prebuilt &&
+         !build.is_prebuilt && baseline.origin == build.origin &&
+         baseline.compiler == build.compiler && baseline.options == build.options &&
+         instruction_flags(baseline) == instruction_flags(build);
 }
 
 }  // namespace
@@ -50,7 +75,8 @@ void add_symbol_version(Requirements& needs, std::string_view version) {
   if (series == "GLIBC") raise(needs.glibc, number);
   if (series == "GLIBCXX") raise(needs.libstdcxx, number);
   for (const auto& [cxxabi, glibcxx] : cxxabi_versions) {
-    if (series == "CXXABI" && number == cxxabi) raise(needs.libstdcxx, glibcxx);
+    if (series == "CXXABI" && !is_older(std::string(number), std::string(cxxabi)))
+      raise(needs.libstdcxx, glibcxx);
   }
 }
 
@@ -74,19 +100,7 @@ std::vector<std::string> further_needs(const BuildFacts& baseline, const BuildFa
   const Requirements& before = baseline.needs;
   const Requirements& after = build.needs;
   std::vector<std::string> further;
-  // Where code is dispatched, the level is a lower bound that inlining can move. With the same
-  // source and options for the instruction set, the two builds need the same.
-  const auto instruction_flags = [](const BuildFacts& facts) {
-    std::vector<std::string> flags = facts.compile_flags;
-    std::erase_if(flags, [](const std::string& flag) {
-      return !selects_instructions(flag) && !flag.starts_with("-D");
-    });
-    return flags;
-  };
-  const bool is_only_inlining = before.dispatched_level >= after.level && !baseline.is_prebuilt &&
-                                !build.is_prebuilt && baseline.origin == build.origin &&
-                                instruction_flags(baseline) == instruction_flags(build);
-  if (before.level > 0 && after.level > before.level && !is_only_inlining) {
+  if (before.level > 0 && after.level > before.level && !is_only_inlining(baseline, build)) {
     further.push_back(fmt::format("{} ({}) instead of {}", level_name(after.level),
                                   after.level_reason, level_name(before.level)));
   }

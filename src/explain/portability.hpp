@@ -5,6 +5,9 @@
 
 namespace pgokit::explain {
 
+// The reason for a level that the loader enforces.
+inline constexpr const char* marked_by_linker = "the linker marked it so";
+
 // From a symbol version such as GLIBC_2.34. Those of other libraries change nothing.
 void add_symbol_version(Requirements& needs, std::string_view version);
 

@@ -33,6 +33,8 @@ TEST_F(Portability, TheLevelIsThatOfTheInstructions) {
   EXPECT_EQ(level_of(source, "gcc -march=x86-64-v3 -fno-asynchronous-unwind-tables"), 3);
   EXPECT_EQ(level_of(source, "gcc -shared -fPIC -mavx2"), 3);
   EXPECT_EQ(level_of(source, "gcc -Wl,-z,x86-64-v2"), 2);
+  EXPECT_EQ(needs_of(source, "gcc -mavx2 -Wl,-z,x86-64-v3")["level_reason"],
+            "the linker marked it so");
 }
 
 TEST_F(Portability, InstructionsThatOldProcessorsRunTooDoNotCount) {

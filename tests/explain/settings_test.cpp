@@ -12,6 +12,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::SizeIs;
 
 TEST(Flags, OnlyWhatShapesTheCodeIsKept) {
   const std::vector<Command> calls = {
@@ -65,6 +66,27 @@ TEST(Versions, CompareAsNumbersAndOnlyWhereSomeSystemLacksThem) {
                             needing({"GLIBC_2.34", "GLIBCXX_3.4.29"})),
               IsEmpty());
   EXPECT_THAT(further_needs(BuildFacts(), old), IsEmpty());
+  EXPECT_THAT(further_needs(needing({"GLIBC_2.28"}), needing({"GLIBCXX_3.4.24"})), IsEmpty());
+  EXPECT_THAT(further_needs(needing({"GLIBC_2.28"}), needing({"GLIBCXX_3.4.25"})), SizeIs(1));
+  EXPECT_THAT(further_needs(needing({"GLIBC_2.34"}), needing({"CXXABI_1.3.99"})), SizeIs(1));
+}
+
+TEST(Levels, ARiseIsPutDownToInliningOnlyBetweenLikeBuilds) {
+  const BuildFacts baseline{.code_bytes = 1, .needs = {.level = 1, .dispatched_level = 3}};
+  const BuildFacts inlined{
+      .compile_flags = {"-flto"}, .link_flags = {"-flto"}, .needs = {3, "vaddps in main"}};
+  EXPECT_THAT(further_needs(baseline, inlined), IsEmpty());
+  std::vector<BuildFacts> others(7, inlined);
+  others[0].options = {{"USE_AVX", "ON"}};
+  others[1].compiler = "gcc 12.2.0";
+  others[2].needs.level_reason = marked_by_linker;
+  others[3].link_flags = {"-Wl,-z,x86-64-v2"};
+  others[4].compile_flags = {"--cfg feature=\"avx\""};
+  others[5].compile_flags = {"-mavx2"};
+  others[6].origin = "0123456789ab";
+  for (size_t index = 0; index < others.size(); ++index)
+    EXPECT_THAT(further_needs(baseline, others[index]), ElementsAre(HasSubstr("x86-64-v3")))
+        << index;
 }
 
 TEST(FunctionTimes, JoinsAFunctionsPiecesAcrossBuilds) {
