@@ -9,6 +9,11 @@ on:
 permissions:
   contents: read
 
+# Naming the shell turns on pipefail. Without it, notes that could not be read would be overwritten.
+defaults:
+  run:
+    shell: bash
+
 jobs:
   measure:
     runs-on: ubuntu-latest

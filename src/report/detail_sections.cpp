@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <span>
+#include <utility>
 
 #include "report/differences.hpp"
 #include "report/quantities.hpp"
@@ -144,6 +147,42 @@ std::vector<std::string> describe_machines(const Run& run) {
   return map_to_vector(lines, [](const auto& line) { return line.second; });
 }
 
+// Each as it is spelt, since a redacted line has words for a shell to expand.
+std::vector<std::string> quoted_words(std::string_view line) {
+  std::vector<std::string> words(1);
+  bool is_quoted = false;
+  bool is_escaped = false;
+  for (const char letter : line) {
+    if (letter == ' ' && !is_quoted && !is_escaped) {
+      words.emplace_back();
+      continue;
+    }
+    words.back() += letter;
+    if (letter == '\'' && !is_escaped) is_quoted = !is_quoted;
+    is_escaped = letter == '\\' && !is_quoted && !is_escaped;
+  }
+  return words;
+}
+
+// With the seed, and without --output, whose folder a fresh checkout may lack.
+std::string command_to_reproduce(const Run& run) {
+  const std::vector<std::string> words = quoted_words(run.command);
+  const auto options_end = std::ranges::find(words, "--");
+  std::vector<std::string> kept;
+  bool has_seed = run.kind == RunKind::imported;
+  bool is_output_file = false;
+  for (const std::string& quoted : std::span(words.begin(), options_end)) {
+    if (std::exchange(is_output_file, false)) continue;
+    const std::string_view word = std::string_view(quoted).substr(quoted.starts_with('\'') ? 1 : 0);
+    is_output_file = word == "--output" || word == "-o";
+    has_seed = has_seed || word.starts_with("--seed");
+    if (!word.starts_with("--output") && !word.starts_with("-o")) kept.push_back(quoted);
+  }
+  if (!has_seed) kept.push_back(fmt::format("--seed {}", run.seed));
+  kept.insert(kept.end(), options_end, words.end());
+  return join(kept, " ");
+}
+
 }  // namespace
 
 Document attribution_sections(const Analysis& analysis) {
@@ -250,12 +289,10 @@ Section time_section(const Run& run) {
 
 Document reproduction(const Run& run) {
   if (run.command.empty()) return {};
-  const bool needs_seed = run.kind != RunKind::imported && !contains(run.command, " --seed") &&
-                          !contains(run.command, " -- ");
   return {{"",
            {Paragraph{run.commit.empty() ? "To reproduce it:"
                                          : "To reproduce it, at commit " + run.commit + ":"},
-            Code{run.command + (needs_seed ? fmt::format(" --seed {}", run.seed) : "")}}}};
+            Code{command_to_reproduce(run)}}}};
 }
 
 Document background_sections(const Analysis& analysis) {

@@ -55,7 +55,9 @@ Page context_of(const Stored& stored) {
 }
 
 std::string render_run(const Stored& stored, const Ending& ending) {
-  const verdict::Analysis analysis = verdict::analyse(*stored.run);
+  const verdict::Analysis analysis = stored.further_needs
+                                         ? verdict::analyse(*stored.run, *stored.further_needs)
+                                         : verdict::analyse(*stored.run);
   const std::string& format = ending.format;
   if (format == "markdown") return ending.text({release_notes(analysis), {}});
   if (format == "html") return ending.html(run_page(analysis, context_of(stored)));
@@ -106,7 +108,12 @@ void require_format(const std::string& format, const std::vector<std::string>& f
 
 void redact(Stored& stored, Output& output, const std::vector<PrivateWord>& words) {
   Redactor first = stored.run ? Redactor(words, *stored.run) : Redactor(words);
-  if (stored.run) first.redact(*stored.run);
+  if (stored.run) {
+    Json further_needs = verdict::further_needs_in(*stored.run);
+    first.redact(*stored.run);
+    first.redact(further_needs);
+    stored.further_needs = further_needs.get<verdict::FurtherNeeds>();
+  }
   first.redact(output);
   if (stored.crossval) Redactor(words, *stored.crossval).redact(*stored.crossval);
   if (!stored.history) return;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "report/history_report.hpp"
+#include "verdict/analysis.hpp"
 
 namespace pgokit::report {
 
@@ -25,6 +26,8 @@ struct Stored {
   std::optional<Run> run;
   std::optional<Run> crossval;
   std::optional<std::vector<PastRun>> history;
+  // Of `run` before it was redacted. Its verdict depends on no other text.
+  std::optional<verdict::FurtherNeeds> further_needs;
 };
 
 // Makes both fit to publish.

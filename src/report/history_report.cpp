@@ -10,7 +10,10 @@
 namespace pgokit::report {
 namespace {
 
+// A run in which nothing beat the baseline gained nothing, and must not go missing for that.
 std::optional<stats::Interval> chosen_speedup(const Json& conclusion) {
+  if (conclusion.at("chosen") == conclusion.at("baseline") && !conclusion.at("overall").empty())
+    return stats::Interval{1, 1, 1};
   for (const Json& overall : conclusion.at("overall")) {
     if (overall.at("variant") == conclusion.at("chosen"))
       return stats::Interval{overall.at("speedup"), overall.at("low"), overall.at("high")};

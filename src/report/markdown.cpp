@@ -20,6 +20,31 @@ bool starts_link(std::string_view text, size_t at) {
   return text.substr(at).starts_with("://") || text.substr(0, at + 1).ends_with("www.");
 }
 
+// GitHub finds mentions, issue numbers, mail addresses and :emoji: after it has read backslashes
+// and entities. Only a comment after their first letter keeps them text.
+constexpr const char* empty_comment = "<!-- -->";
+
+bool needs_comment_after(std::string_view text, size_t at) {
+  const std::string_view rest = text.substr(at + 1);
+  if (text[at] == '@' || text[at] == '#') return !rest.empty() && rest.front() != ' ';
+  if (text[at] != ':') return false;
+  const size_t length = rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_+-");
+  const bool is_minutes = length == 2 && rest.find_first_not_of("0123456789") == length;
+  return length > 0 && length < rest.size() && rest[length] == ':' && !is_minutes;
+}
+
+// A fold's title is HTML.
+std::string escape_summary(std::string_view text) {
+  std::string escaped;
+  size_t start = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (!needs_comment_after(text, at)) continue;
+    escaped += escape_markup(text.substr(start, at + 1 - start)) + empty_comment;
+    start = at + 1;
+  }
+  return escaped + escape_markup(text.substr(start));
+}
+
 std::string escape(const std::string& raw) {
   std::string text = printable(raw);
   text.erase(0, text.find_first_not_of(' '));  // an indent makes a block of code
@@ -34,9 +59,7 @@ std::string escape(const std::string& raw) {
         starts_link(text, at))
       escaped += '\\';
     escaped += letter == "<" ? "&lt;" : letter;
-    // Mentions, issue numbers and mail addresses are found after backslashes have been read.
-    if (contains("@#", letter) && at + 1 < text.size() && text[at + 1] != ' ')
-      escaped += "<!-- -->";
+    if (needs_comment_after(text, at)) escaped += empty_comment;
   }
   return escaped;
 }
@@ -80,7 +103,7 @@ std::string render_markdown(const Document& document) {
   std::string text;
   for (const Section& section : document) {
     if (section.is_detail) {
-      text += "<details><summary>" + escape_markup(section.title) + "</summary>\n\n";
+      text += "<details><summary>" + escape_summary(section.title) + "</summary>\n\n";
     } else if (!section.title.empty()) {
       text += (text.empty() ? "## " : "### ") + escape(section.title) + "\n\n";
     }

@@ -100,11 +100,18 @@ std::string_view assigned_name(std::string_view text) {
   return text.substr(end).starts_with('=') ? text.substr(0, end) : "";
 }
 
+// Such as 12.2.0, which compilers and libraries share with a variable. Not an IP address.
+bool is_version(std::string_view value) {
+  const auto dots = std::ranges::count(value, '.');
+  return (dots == 1 || dots == 2) &&
+         value.find_first_not_of("0123456789.") == std::string_view::npos;
+}
+
 // A switch or a count of threads is what is being compared, and tells nothing of its owner.
 bool is_harmless(std::string_view value) {
   return value.empty() || value.starts_with('$') ||
          (value.starts_with('{') && value.find_first_of("}\":") == value.size() - 1) ||
-         (value.size() <= 3 && parse_number(value)) ||
+         (value.size() <= 3 && parse_number(value)) || is_version(value) ||
          has(std::array{"ON", "OFF", "on", "off", "true", "false"}, value);
 }
 
@@ -134,7 +141,9 @@ Redactor::Redactor(const std::vector<PrivateWord>& words) {
     if (!stand_ins.contains(text) || stand_in == ".") stand_ins[text] = stand_in;
   }
   for (const auto& [text, stand_in] : stand_ins) {
-    if (!text.empty() && !is_our_word(text)) words_[text.front()].push_back({text, stand_in});
+    if (text.empty() || is_our_word(text) || (stand_in.starts_with('$') && is_version(text)))
+      continue;
+    words_[text.front()].push_back({text, stand_in});
   }
 }
 
@@ -220,7 +229,7 @@ std::string Redactor::without_assignments(std::string_view text) {
   bool starts_command = true;
   for (size_t at = 0; at < text.size();) {
     if (const std::string_view letter = text.substr(at, 1); contains(word_ends, letter)) {
-      starts_command = starts_command || contains(";&|(`\n", letter);
+      starts_command = starts_command || contains(";&|([`\n", letter);
       result += text[at++];
       continue;
     }
@@ -228,7 +237,7 @@ std::string Redactor::without_assignments(std::string_view text) {
     const std::string_view word = text.substr(at, end - at);
     const std::string_view name = assigned_name(word);
     if (name.empty()) {
-      follows_env = word == "env" || word.ends_with("/env") || word == "export" ||
+      follows_env = has(std::array{"env", "export", "sudo"}, word) || word.ends_with("/env") ||
                     (follows_env && word.starts_with('-'));
       starts_command = word == "-c";
       result += word;
@@ -244,11 +253,15 @@ std::string Redactor::without_assignments(std::string_view text) {
         std::ranges::none_of(name, [](unsigned char each) { return std::islower(each) != 0; });
     const bool leads_command = end < text.size() && !value.ends_with(',') &&
                                (starts_command || (is_capitals && is_for_a_run_));
-    const bool is_setting = follows_env || (leads_command && !axes_.contains(name));
+    const std::string stand_in = "$" + std::string(name);
+    // Sentences quote commands, with nothing to show where they start.
+    const bool is_known = numbers_.contains(stand_in) && numbers_.at(stand_in).contains(value);
     result += text.substr(at, start - at);
     at = start;
-    if (!is_setting || is_harmless(value) || store::is_public_variable(name)) continue;
-    result += numbered("$" + std::string(name), value);
+    if (!follows_env && !leads_command && !is_known) continue;
+    const bool is_kept = is_harmless(value) || store::is_public_variable(name) ||
+                         (!follows_env && !is_known && axes_.contains(name));
+    result += is_kept ? without_assignments(value) : numbered(stand_in, value);
     at = end;
   }
   return result;
@@ -279,7 +292,10 @@ std::string Redactor::without_words(std::string_view text) {
 // expand when the line is pasted.
 std::string Redactor::masked_command(const std::string& line) {
   const auto masked_word = [&](const std::string& word) {
-    const std::string clean = masked(word);
+    // The value of --option=value may be a command of its own.
+    const size_t value = word.starts_with("--") ? word.find('=') + 1 : 0;
+    const std::string clean =
+        without_words(word.substr(0, value) + without_assignments(word.substr(value)));
     return shell_quote(word) == word && !contains(clean, "<") ? clean : shell_quote(clean);
   };
   try {

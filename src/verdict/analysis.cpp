@@ -1,5 +1,6 @@
 #include "verdict/analysis.hpp"
 
+#include "explain/portability.hpp"
 #include "stats/pairing.hpp"
 #include "support/collections.hpp"
 #include "verdict/decision.hpp"
@@ -84,14 +85,22 @@ std::optional<Overall> overall_of(const std::string& variant, const Results& con
   return overall;
 }
 
-Analysis analyse(const Run& run) {
+FurtherNeeds further_needs_in(const Run& run) {
+  return map_to_vector(run.variants, [&](const VariantRecord& variant) {
+    return explain::further_needs(run.variants.front().facts, variant.facts);
+  });
+}
+
+Analysis analyse(const Run& run) { return analyse(run, further_needs_in(run)); }
+
+Analysis analyse(const Run& run, FurtherNeeds further_needs) {
   size_t family = 0;
   for (const Measurement& measurement : run.measurements) {
     for (size_t index = 1; index < measurement.series.size(); ++index) {
       family += is_contender(run, measurement.series[index].variant) ? 1 : 0;
     }
   }
-  Analysis analysis{.run = &run};
+  Analysis analysis{.run = &run, .further_needs = std::move(further_needs)};
   analysis.configurations = map_to_vector(
       run.measurements, [&](const Measurement& each) { return result_of(run, each, family); });
 

@@ -79,6 +79,9 @@ enum class Verdict { ship, hold, inconclusive };
 
 const char* name_of(Verdict verdict);
 
+// For each variant of a run, in order, what it needs of a machine that the baseline does not.
+using FurtherNeeds = std::vector<std::vector<std::string>>;
+
 // Points into the run, which must outlive it.
 struct Analysis {
   const Run* run = nullptr;
@@ -86,15 +89,23 @@ struct Analysis {
   std::vector<Overall> overall;
   std::vector<Processor> processors;
   std::vector<Sweep> sweeps;
+  FurtherNeeds further_needs;
   std::string chosen;
   Verdict verdict = Verdict::inconclusive;
   std::string reason;
   Findings findings;
 
   const std::string& baseline() const { return run->variants.front().name; }
+  const std::vector<std::string>& further_needs_of(const VariantRecord& variant) const {
+    return further_needs[&variant - run->variants.data()];
+  }
 };
 
+FurtherNeeds further_needs_in(const Run& run);
+
 Analysis analyse(const Run& run);
+// For a run whose facts have been redacted, and so no longer show what it needs.
+Analysis analyse(const Run& run, FurtherNeeds further_needs);
 
 // Of one variant, over those of `configurations` that timed it.
 std::optional<Overall> overall_of(const std::string& variant, const Results& configurations,

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "explain/portability.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
 
@@ -20,9 +19,8 @@ std::pair<Verdict, std::string> judge(const Analysis& analysis, const Overall& c
     return {Verdict::inconclusive,
             "The samples are not paired, so the machine may have changed between them."};
   }
-  const std::vector<VariantRecord>& variants = analysis.run->variants;
-  const auto further = explain::further_needs(
-      variants.front().facts, find_by(variants, &VariantRecord::name, chosen.variant)->facts);
+  const auto& further = analysis.further_needs_of(
+      *find_by(analysis.run->variants, &VariantRecord::name, chosen.variant));
   if (!further.empty()) {
     return {Verdict::hold,
             fmt::format("{} does not run everywhere that {} does: it needs {}.", chosen.variant,

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <map>
 
-#include "explain/portability.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
 #include "verdict/metrics.hpp"
@@ -116,7 +115,7 @@ Findings findings_of(const Analysis& analysis) {
     if (run.kind == RunKind::project && variant.contender && is_sharp(size.value, bytes)) {
       found["metric-moved"].push_back(describe_change(size, bytes) + " in " + variant.name);
     }
-    const auto further = explain::further_needs(run.variants.front().facts, variant.facts);
+    const auto& further = analysis.further_needs_of(variant);
     if (variant.contender && !further.empty())
       found["less-portable"].push_back(variant.name + " needs " + join(further, " and "));
   }

@@ -44,6 +44,9 @@ TEST(Redactor, MasksWhatIsPrivate) {
               {"by ann: /scratch/ann/ann_data, -p=hunter2",
                "by <user>: /scratch/<user>/<user>_data, -p=$PASS"},
               {"env A=x b='y z' ./p; env -i A=w ./p", "env A=$A b=$b ./p; env -i A=$A_2 ./p"},
+              {"env N=4 key=abc ./p; N=4 CC=gcc pin=def ./p",
+               "env N=4 key=$key ./p; N=4 CC=gcc pin=$pin ./p"},
+              {"sudo key=abc ./p", "sudo key=$key ./p"},
               {"env 'A=x y' ./p", "env 'A=$A' ./p"},
               {"sh -c 'export KEY=abc; low=\"d e\" ./p'", "sh -c 'export KEY=$KEY; low=$low ./p'"},
               {"Try: cd a && KEY='it'\\''s' ./p", "Try: cd a && KEY=$KEY ./p"}})
@@ -52,8 +55,9 @@ TEST(Redactor, MasksWhatIsPrivate) {
 
 TEST(Redactor, LeavesTheRest) {
   for (const char* text :
-       {"annual planner", "data/home/page job/root ./home/page ./root /opt/root {build}/root", "release", "dd if=a of=b", "-DX=abc -DY=def",
-        "job/A=b,C=d is slower", "options: MODE=fast instead of MODE=safe", "A=b, C=d",
+       {"annual planner", "data/home/page job/root ./home/page ./root /opt/root {build}/root",
+        "release", "dd if=a of=b", "-DX=abc -DY=def", "job/A=b,C=d is slower",
+        "options: MODE=fast instead of MODE=safe", "A=b, C=d",
         "env THREADS=4 FAST=ON N={n} CC=clang-22 ./p", "A=", "=", "/home/", "\\"})
     EXPECT_EQ(redacted(text), text);
 }
@@ -73,9 +77,55 @@ TEST_F(Privacy, HoldsForAReportThatIsMadeElsewhere) {
   }
   expect_hidden({root, "quentin", "lathe", "s3cr3t", "k3y", "zelda"});
   const std::string comparison = must_pgo({"history", "1", "2", "--format", "csv"}).out;
-  for (const char* secret : {"quentin", "s3cr3t", "k3y"}) EXPECT_THAT(comparison, Not(HasSubstr(secret)));
+  for (const char* secret : {"quentin", "s3cr3t", "k3y"})
+    EXPECT_THAT(comparison, Not(HasSubstr(secret)));
   EXPECT_FALSE(contains(read(database), "never-mentioned"));
   EXPECT_THAT(must_pgo({"report", "--format", "markdown", "--keep-private"}).out, HasSubstr(tool));
+}
+
+TEST_F(Privacy, HoldsForCommandsInOptionsNamesAndSentences) {
+  for (int round = 0; round < 2; ++round) {
+    must_pgo({"bench", "--shell=sh", "--setup=TOKEN=abc123 true", "--teardown=env pin=def456 true",
+              "true", "true two", "http_proxy=u:s3cr3t true", "--budget", "1us"});
+  }
+  auto judged = matrix_run();
+  judged.kind = RunKind::commands;
+  rename_variant(judged, 0, "http_proxy=u:s3cr3t curl");
+  expect_hidden({"abc123", "def456", "s3cr3t"});
+  EXPECT_THAT(report("markdown"), HasSubstr("'--setup=TOKEN=$TOKEN true'"));
+  EXPECT_THAT(must_pgo({"history", "1", "2", "--format", "json"}).out, Not(HasSubstr("s3cr3t")));
+  save(judged);
+  const Json history = must_pgo({"history", "--format", "json"}).json();
+  EXPECT_THAT(history["runs"][0]["reason"].get<std::string>(),
+              HasSubstr("faster than http_proxy=$http_proxy curl"));
+  const Ran failed =
+      pgo({"bench", "--shell=sh", "--setup=false", "--format=json", "key=s3cr3t true"});
+  EXPECT_EQ(failed.error_code(), "workload-failed");
+  EXPECT_THAT(failed.out, Not(HasSubstr("s3cr3t")));
+}
+
+TEST_F(Privacy, NeverChangesTheVerdict) {
+  auto held = matrix_run();
+  held.variants[0].facts = {.code_bytes = 1, .needs = {.level = 1, .dispatched_level = 3}};
+  held.variants[2].facts = {.compile_flags = {"-march=x86-64-v3"},
+                            .code_bytes = 1,
+                            .needs = {3, "every file has -march=x86-64-v3"}};
+  save(held);
+  const Json json = Json::parse(report("json", {{"ARCH", "-march=x86-64-v3"}}));
+  EXPECT_EQ(json["verdict"], "hold");
+  EXPECT_THAT(json["reason"].get<std::string>(), HasSubstr("every file has $ARCH"));
+  EXPECT_EQ(json["findings"][0]["code"], "less-portable");
+}
+
+TEST_F(Privacy, LeavesVersionsButNotAddressesOrLongNumbers) {
+  auto built = matrix_run();
+  built.compiler = "gcc 12.2.0";
+  built.command = "pgo bench 'ping 10.11.12.13 123456789012'";
+  save(built);
+  const std::string notes = report(
+      "markdown", {{"GCC_VERSION", "12.2.0"}, {"DB", "10.11.12.13"}, {"ACCOUNT", "123456789012"}});
+  EXPECT_THAT(notes, HasSubstr("gcc 12.2.0"));
+  EXPECT_THAT(notes, HasSubstr("'ping $DB $ACCOUNT'"));
 }
 
 TEST_F(Privacy, HoldsWhereverTheTextIs) {
