@@ -1,10 +1,12 @@
 #include "farm/checkout.hpp"
 
+#include <fmt/core.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include <array>
 
+#include "process/interrupt.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
@@ -16,23 +18,86 @@ namespace {
 bool looks_like_source(const fs::path& file) {
   static const auto extensions = split(
       ".c .cc .cpp .cxx .c++ .C .cppm .ixx .h .hh .hpp .hxx .H .inc .inl .ipp .tcc .def .m .mm .cu "
-      ".s .S .asm .rs .y .yy .l .ll .re .rl .proto .td .cmake .mk .mak .ac .am",
+      ".s .S .asm .rs .y .yy .l .ll .re .rl .proto .td .cmake .mk .mak .ac .am "
+      ".m4 .py .pl .sh .awk .ld .lds",
       " ");
   static const auto names = split(
       "CMakeLists.txt meson.build meson.options meson_options.txt Cargo.toml Cargo.lock Makefile "
-      "makefile GNUmakefile configure",
+      "makefile GNUmakefile configure rust-toolchain rust-toolchain.toml",
       " ");
   const fs::path name = file.extension() == ".in" ? file.stem() : file.filename();
   return has(extensions, name.extension().string()) || has(names, name.string());
 }
 
+bool is_hidden(const fs::path& path) { return path.filename().native().starts_with('.'); }
+
 // Such as a build folder of the user's own.
 bool is_generated(const fs::path& folder) {
-  const std::string name = folder.filename();
-  return name.starts_with('.') || name == "CMakeFiles" ||
+  return has(std::array{"CMakeFiles", "__pycache__", "node_modules"}, folder.filename().native()) ||
          std::ranges::any_of(
              std::array{"CMakeCache.txt", "meson-private", "CACHEDIR.TAG", "pyvenv.cfg"},
              [&](const char* mark) { return ::access((folder / mark).c_str(), F_OK) == 0; });
+}
+
+// Without the folders that differ between checkouts of one commit, such as .git.
+std::vector<fs::path> lasting_files(const fs::path& folder) {
+  std::vector<fs::path> files;
+  if (!fs::is_directory(folder)) return files;
+  for (fs::recursive_directory_iterator walk(folder, fs::directory_options::skip_permission_denied),
+       end;
+       walk != end; ++walk) {
+    const fs::path& path = walk->path();
+    std::error_code broken_link;
+    if (walk->is_directory(broken_link) && (is_hidden(path) || is_generated(path)))
+      walk.disable_recursion_pending();
+    // In a submodule or a worktree, .git is a file that holds a path.
+    if (walk->is_regular_file(broken_link) && path.filename() != ".git") files.push_back(path);
+  }
+  return files;
+}
+
+std::string escaped(const std::string& path) {
+  std::string name;
+  for (const unsigned char byte : path) {
+    name += byte == '%' || byte > 127 ? fmt::format("%{:02X}", byte)
+                                      : std::string(1, static_cast<char>(byte));
+  }
+  return name;
+}
+
+std::string unescaped(const std::string& name) {
+  std::string path;
+  for (size_t at = 0; at < name.size(); at += name[at] == '%' ? 3 : 1)
+    path += name[at] == '%' ? static_cast<char>(std::stoi(name.substr(at + 1, 2), nullptr, 16))
+                            : name[at];
+  return path;
+}
+
+// What all of a shard's runs were seen to do.
+struct Usage {
+  std::set<fs::path> read;
+  std::set<fs::path> listed;
+  std::set<fs::path> written;
+  bool is_whole = true;
+};
+
+Usage usage_of(const std::vector<train::Footprint>& footprints) {
+  using Aspect = train::Input::Aspect;
+  Usage usage;
+  for (const train::Footprint& footprint : footprints) {
+    usage.is_whole &= footprint.unknown.empty();
+    for (const auto& [path, stamp] : footprint.left)
+      usage.written.insert(fs::path(path).lexically_normal());
+    for (const train::Input& input : footprint.inputs) {
+      const fs::path path = fs::path(input.path).lexically_normal();
+      if (input.aspect == Aspect::listing) usage.listed.insert(path);
+      // Python only looks at a module that it has compiled before.
+      if (input.aspect == Aspect::contents ||
+          (input.aspect == Aspect::status && looks_like_source(path)))
+        usage.read.insert(path);
+    }
+  }
+  return usage;
 }
 
 }  // namespace
@@ -44,19 +109,20 @@ Values Checkout::places() const {
   return places;
 }
 
-// Not made normal, so that ../data moves with the checkout.
+// Made normal only below its place, so that ../data moves with the checkout.
 std::string Checkout::name_of(const fs::path& path) const {
   for (const auto& [name, folder] : places()) {
-    if (path.string().starts_with(folder + "/")) return name + path.string().substr(folder.size());
+    if (path.string().starts_with(folder + "/"))
+      return name + "/" + escaped(path.lexically_relative(folder).lexically_normal());
   }
-  return path;
+  return escaped(path);
 }
 
 fs::path Checkout::path_of(const std::string& name) const {
   for (const auto& [start, folder] : places()) {
-    if (name.starts_with(start)) return folder + name.substr(start.size());
+    if (name.starts_with(start)) return folder + unescaped(name.substr(start.size()));
   }
-  return name;
+  return unescaped(name);
 }
 
 std::string Checkout::shown(const std::string& name) const {
@@ -94,40 +160,90 @@ std::map<std::string, std::string> Checkout::circumstances() const {
   return all;
 }
 
+std::vector<std::string> Checkout::source_names() const {
+  std::vector<std::string> names;
+  for (const fs::path& file : lasting_files(project_.source)) {
+    if (looks_like_source(file)) names.push_back(name_of(file));
+    if (file.filename() != "Cargo.toml") continue;
+    for (const char* settings : {".cargo/config.toml", ".cargo/config"}) {
+      if (const fs::path path = file.parent_path() / settings; fs::is_regular_file(path))
+        names.push_back(name_of(path));
+    }
+  }
+  return names;
+}
+
 FileDigests Checkout::sources() const {
   FileDigests digests;
-  for (fs::recursive_directory_iterator
-           walk(project_.source, fs::directory_options::skip_permission_denied),
-       end;
-       walk != end; ++walk) {
-    const fs::path& path = walk->path();
-    std::error_code broken_link;
-    if (walk->is_directory(broken_link) && is_generated(path)) walk.disable_recursion_pending();
-    if (walk->is_regular_file(broken_link) && looks_like_source(path))
-      digests[name_of(path)] = digest_of_path(path);
-  }
+  for (const std::string& name : source_names()) digests[name] = digest_of_path(path_of(name));
   return digests;
 }
 
-FileDigests Checkout::named_files(const std::vector<Configuration>& configurations,
-                                  const std::set<fs::path>& written,
-                                  fs::file_time_type start) const {
-  train::WorkIdentifier identifier(project_);
-  for (const Configuration& each : configurations) identifier.identify(each);
+std::vector<std::string> Checkout::names_in(const std::string& folder) const {
+  return map_to_vector(lasting_files(path_of(folder)),
+                       [&](const fs::path& file) { return name_of(file); });
+}
+
+bool Checkout::is_own_data(const fs::path& file) const {
+  for (fs::path path = file; path.has_relative_path() && !is_generated(path);
+       path = path.parent_path()) {
+    if (path == project_.root || path == project_.source) return true;
+    if (is_hidden(path)) break;
+  }
+  return false;
+}
+
+Inputs Checkout::inputs(const std::vector<Configuration>& configurations,
+                        const std::vector<train::Footprint>& footprints,
+                        fs::file_time_type start) const {
+  const Usage usage = usage_of(footprints);
   const auto is_output = [&, end = fs::file_time_type::clock::now()](const fs::path& file) {
     const fs::file_time_type time = fs::last_write_time(file);
-    return (start <= time && time <= end) || written.contains(fs::canonical(file));
+    return (start <= time && time <= end) || usage.written.contains(fs::canonical(file));
   };
-  FileDigests digests;
+  Inputs inputs;
+  const auto add = [&](const fs::path& file, FileDigests& digests) {
+    process::throw_if_interrupted();
+    const std::string name = name_of(file);
+    if (is_output(file)) {
+      inputs.written.insert(name);
+    } else if (!inputs.named.contains(name)) {
+      digests[name] = digest_of_path(file);
+    }
+  };
+  // A word may match a folder by chance, or name one for results.
+  const auto add_folder = [&](const fs::path& folder) {
+    const std::vector<fs::path> files = lasting_files(folder);
+    const bool may_be_read = !usage.is_whole && !is_generated(folder);
+    const bool is_data = usage.listed.contains(fs::canonical(folder)) ||
+                         (may_be_read && std::ranges::none_of(files, is_output));
+    if (is_data) inputs.folders.insert(name_of(folder));
+    for (const fs::path& file : files) {
+      if (is_data || may_be_read || usage.read.contains(fs::canonical(file)))
+        add(file, is_data ? inputs.named : inputs.reached);
+    }
+  };
+
+  train::WorkIdentifier identifier(project_);
+  for (const Configuration& each : configurations) identifier.identify(each);
   for (const auto& [path, digest] : identifier.files()) {
     if (digest.empty()) continue;
-    const std::string name = name_of(path);
-    // A machine's own tools, such as /bin/sh, may differ.
-    if (name.starts_with('/') && fs::is_regular_file(path) && ::access(path.c_str(), X_OK) == 0)
-      continue;
-    digests[name] = std::ranges::any_of(files_below(path), is_output) ? "" : digest;
+    if (fs::is_directory(path)) {
+      add_folder(path);
+    } else if (!name_of(path).starts_with('/') || ::access(path.c_str(), X_OK) != 0) {
+      add(path, inputs.named);  // but a machine's own tools, such as /bin/sh, may differ
+    }
   }
-  return digests;
+  for (const fs::path& file : usage.read) {
+    // Two builds of one helper program are seldom the same bytes.
+    if (is_own_data(file) && ::access(file.c_str(), R_OK) == 0 && fs::is_regular_file(file) &&
+        !is_elf(MappedFile(file).bytes()))
+      add(file, inputs.reached);
+  }
+  for (const fs::path& file : usage.written) {
+    if (is_own_data(file)) inputs.written.insert(name_of(file));
+  }
+  return inputs;
 }
 
 const std::string& Checkout::digest_of(const std::string& name) {

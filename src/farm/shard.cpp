@@ -16,6 +16,7 @@ PGOKIT_JSON(RoundId, owner, steps, added)
 PGOKIT_JSON(Counts, file, count, hot_functions)
 PGOKIT_JSON(ShardProfile, cell, name, values, harness, harness_case, counts, digest)
 PGOKIT_JSON(Round, id, compiler, counting, total, listing, profiles, findings)
+PGOKIT_JSON(Inputs, named, folders, reached, written)
 PGOKIT_JSON(Shard, id, only, variants, config, circumstances, sources, inputs, rounds)
 
 namespace {

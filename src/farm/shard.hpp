@@ -52,7 +52,7 @@ struct Shard {
   std::string config;
   std::map<std::string, std::string> circumstances;
   FileDigests sources;
-  FileDigests inputs;
+  Inputs inputs;
   std::vector<Round> rounds;
   fs::path folder;  // where it was read from
 

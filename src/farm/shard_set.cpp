@@ -44,18 +44,52 @@ void require_alike(const std::vector<Shard>& shards, const std::string& name,
                  "differs from " + usual->second.front()->title() + " in " + name);
 }
 
-void require_same_files(const Shard& shard, const FileDigests& files, const std::string& kind,
-                        Checkout& checkout) {
-  std::vector<std::string> different;
-  for (const auto& [name, digest] : files) {
-    if (contains(name, "\uFFFD")) continue;  // JSON could not hold it
-    const std::string& ours = checkout.digest_of(name);
-    if (ours != digest)
-      different.push_back(checkout.shown(name) + (ours.empty() ? " (missing here)" : ""));
+// Holds each shard's files against the merge's checkout, but for those that any shard wrote.
+class FileCheck {
+ public:
+  FileCheck(const Project& project, const std::vector<Shard>& shards)
+      : checkout_(project), sources_(checkout_.source_names()) {
+    for (const Shard& shard : shards)
+      written_.insert(shard.inputs.written.begin(), shard.inputs.written.end());
   }
-  if (!different.empty())
-    throw mismatch(shard, "had other " + kind + " than this checkout: " + some_of(different));
-}
+
+  void require_match(const Shard& shard) {
+    require_same(shard, "source", shard.sources, sources_);
+    FileDigests inputs = shard.inputs.named;
+    for (const auto& [name, digest] : shard.inputs.reached) {
+      if (written_.contains(name)) continue;
+      const Shard& first = *first_to_reach_.try_emplace(name, &shard).first->second;
+      if (!checkout_.digest_of(name).empty()) {
+        inputs[name] = digest;
+      } else if (first.inputs.reached.at(name) != digest) {
+        throw mismatch(shard, "differs from " + first.title() + " in " + checkout_.shown(name));
+      }
+    }
+    std::vector<std::string> here;
+    for (const std::string& folder : shard.inputs.folders) append(here, checkout_.names_in(folder));
+    require_same(shard, "inputs", inputs, here);
+  }
+
+ private:
+  void require_same(const Shard& shard, const std::string& kind, FileDigests theirs,
+                    const std::vector<std::string>& here) {
+    for (const std::string& name : here) theirs.try_emplace(name);
+    std::vector<std::string> different;
+    for (const auto& [name, digest] : theirs) {
+      if (written_.contains(name) || checkout_.digest_of(name) == digest) continue;
+      std::string& shown = different.emplace_back(checkout_.shown(name));
+      if (digest.empty()) shown += " (only here)";
+      if (checkout_.digest_of(name).empty()) shown += " (missing here)";
+    }
+    if (!different.empty())
+      throw mismatch(shard, "had other " + kind + " than this checkout: " + some_of(different));
+  }
+
+  Checkout checkout_;
+  std::vector<std::string> sources_;
+  std::set<std::string> written_;
+  std::map<std::string, const Shard*> first_to_reach_;
+};
 
 // Plain counters that saw no thread count just as atomic ones do. Continuous ones record less.
 Counting common_counting(const std::vector<Shard>& shards, size_t round) {
@@ -107,14 +141,13 @@ void ShardSet::require_each_once() const {
 }
 
 void ShardSet::require_match(const Project& project) const {
-  Checkout checkout(project);
-  const std::string config = checkout.config_digest();
+  const std::string config = Checkout(project).config_digest();
+  FileCheck files(project, shards_);
   for (const Shard& shard : shards_) {
     if (shard.config != config)
       throw mismatch(shard,
                      "had another " + project.file.filename().string() + " than this checkout");
-    require_same_files(shard, shard.sources, "source", checkout);
-    require_same_files(shard, shard.inputs, "inputs", checkout);
+    files.require_match(shard);
   }
   require_alike(shards_, "--only", &Shard::only);
   require_alike(shards_, "--variants", &Shard::variants);

@@ -50,14 +50,12 @@ train::Training run_training(const Session& session, const toolchain::Toolchain&
   return train::run_training(session.project, toolchain, configurations, request, session.progress);
 }
 
-std::set<fs::path> written_by(const std::vector<Configuration>& configurations,
-                              train::ProfileCache cache) {
-  std::set<fs::path> paths;
-  for (const Configuration& each : configurations) {
-    for (const auto& [path, stamp] : cache.look_up(each).left)
-      paths.insert(fs::weakly_canonical(path));
-  }
-  return paths;
+std::vector<train::Footprint> footprints_of(const Session& session,
+                                            const std::vector<Configuration>& configurations,
+                                            const train::ProfileCache& cache) {
+  if (session.options.executor == "slurm") return {{.unknown = "Slurm's tasks are not watched"}};
+  return map_to_vector(configurations,
+                       [&](const Configuration& each) { return cache.last_footprint(each); });
 }
 
 }  // namespace
@@ -134,7 +132,8 @@ Collected collect_profiles(const Session& session, Collection collection) {
       Collected collected{std::move(training), request.counting,
                           map_to_vector(all, &Configuration::name)};
       if (collection.shard)
-        collected.written = written_by(configurations, {session.project, toolchain, request});
+        collected.footprints =
+            footprints_of(session, configurations, {session.project, toolchain, request});
       return collected;
     }
     const auto& [counting, reason] = *training.escalation;

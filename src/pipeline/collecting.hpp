@@ -3,6 +3,7 @@
 
 #include "farm/shard.hpp"
 #include "pipeline/building.hpp"
+#include "train/footprint.hpp"
 #include "train/trainer.hpp"
 
 namespace pgokit::pipeline {
@@ -33,9 +34,8 @@ struct Collection {
 struct Collected {
   train::Training training;
   Counting counting = Counting::plain;
-  std::vector<std::string> listing;  // the names of all configurations, in any shard
-  std::set<fs::path>
-      written;  // for a shard: by its runs, also by those that the cache stood in for
+  std::vector<std::string> listing;          // the names of all configurations, in any shard
+  std::vector<train::Footprint> footprints;  // for a shard: of its runs, kept ones too
 };
 
 // Builds and runs an instrumented variant, with the cheapest counters that count rightly. In

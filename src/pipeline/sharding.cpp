@@ -49,7 +49,7 @@ ShardResult train_shard(const Session& session, farm::ShardId id, const fs::path
                     .circumstances = checkout.circumstances(),
                     .sources = checkout.sources()};
   std::vector<Configuration> trained;
-  std::set<fs::path> written;
+  std::vector<train::Footprint> footprints;
   for (const farm::RoundId& round : first_rounds(session)) {
     std::vector<std::string> name = {instrumented_variant};
     if (!round.owner.empty()) name.push_back(round.owner);
@@ -65,13 +65,10 @@ ShardResult train_shard(const Session& session, farm::ShardId id, const fs::path
         {round, session.compilers(round.owner).id, collected.counting, collected.listing.size(),
          Digest().add("listing", shell_line(collected.listing)).hex(),
          map_to_vector(profiles, farm::shard_profile), collected.training.findings});
-    written.insert(collected.written.begin(), collected.written.end());
+    append(footprints, collected.footprints);
     append(trained, map_to_vector(profiles, &train::ConfigurationProfile::configuration));
   }
-  for (const auto& [name, digest] : checkout.named_files(trained, written, start)) {
-    shard.sources.erase(name);
-    if (!digest.empty()) shard.inputs[name] = digest;
-  }
+  shard.inputs = checkout.inputs(trained, footprints, start);
 
   process::throw_if_interrupted();
   farm::require_room_for_shard(output);

@@ -20,6 +20,7 @@ struct Access {
     connect,
     unseen,    // `name` says why the log is not the whole story
     hindered,  // `name` says what a watched process cannot do
+    too_busy,  // the log ends here, though the process went on; `name` says so
   };
 
   Kind kind = Kind::look;

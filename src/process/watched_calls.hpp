@@ -9,7 +9,18 @@ namespace pgokit::process {
 
 // One argument of a call, or pair of them, that names something. A call can have two.
 struct WatchedCall {
-  enum class Form { path, open, open_how, execute, descriptor, address, socket, other };
+  enum class Form {
+    path,
+    create,  // fails if the path is there
+    move,    // the target of a rename, followed by flags
+    open,
+    open_how,
+    execute,
+    descriptor,
+    address,
+    socket,
+    other
+  };
 
   int number = 0;
   Form form = Form::path;

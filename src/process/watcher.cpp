@@ -13,10 +13,10 @@
 #include <array>
 #include <climits>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 
-#include "process/descendants.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::process {
@@ -25,7 +25,7 @@ namespace {
 using Kind = Access::Kind;
 using Form = WatchedCall::Form;
 
-// Each costs some microseconds. Past this, running again unwatched is the faster way.
+// Each costs some microseconds. Past this, a run is better made every time than watched.
 constexpr size_t most_calls = 300'000;
 constexpr const char* unavailable = "this system does not let pgo watch processes";
 
@@ -58,10 +58,23 @@ bool is_of_kernel(const std::string& path) {
          path.starts_with("/dev/std");
 }
 
-std::vector<Kind> kinds_of_open(uint64_t flags) {
+// The caller learns whether the path was there, and may go on to use what it found.
+std::vector<Kind> kinds_of_creation(const fs::path& path) {
+  struct stat status = {};
+  if (::lstat(path.c_str(), &status) == 0) return {Kind::look};
+  return {Kind::look, Kind::replace};
+}
+
+std::vector<Kind> kinds_of_move(const fs::path& target, uint64_t flags) {
+  if ((flags & RENAME_NOREPLACE) != 0) return kinds_of_creation(target);
+  if ((flags & RENAME_EXCHANGE) != 0) return {Kind::read, Kind::replace};
+  return {Kind::replace};
+}
+
+std::vector<Kind> kinds_of_open(const fs::path& path, uint64_t flags) {
   if ((flags & (O_PATH | O_DIRECTORY)) != 0) return {Kind::look};
-  if ((flags & O_TRUNC) != 0 || ((flags & O_CREAT) != 0 && (flags & O_EXCL) != 0))
-    return {Kind::replace};
+  if ((flags & O_CREAT) != 0 && (flags & O_EXCL) != 0) return kinds_of_creation(path);
+  if ((flags & O_TRUNC) != 0) return {Kind::replace};
   if ((flags & O_ACCMODE) == O_RDWR) return {Kind::read, Kind::write};
   return {(flags & O_ACCMODE) == O_WRONLY ? Kind::write : Kind::read};
 }
@@ -89,6 +102,7 @@ pid_t Watcher::fork() {
       add(Kind::unseen, unavailable);
     return 0;
   }
+  supervisor_ = child;
   constexpr long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK |
                            PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_EXITKILL;
   if (child > 0 && ::ptrace(PTRACE_SEIZE, child, nullptr, options) == 0)
@@ -109,10 +123,8 @@ void Watcher::resume(pid_t tracee, int status) {
 }
 
 void Watcher::on_call(pid_t tracee) {
-  if (++calls_ == most_calls) {
-    add(Kind::hindered, "it makes too many calls on files to watch");
-    signal_descendants(SIGKILL);
-  }
+  if (tracee != supervisor_ && ++calls_ == most_calls)
+    add(Kind::too_busy, "it makes too many calls on files to watch");
   __ptrace_syscall_info stop{};
   if (::ptrace(PTRACE_GET_SYSCALL_INFO, tracee, sizeof stop, &stop) < 0) {
     if (errno != ESRCH) add(Kind::unseen, unavailable);
@@ -123,7 +135,9 @@ void Watcher::on_call(pid_t tracee) {
     return;
   }
   for (const WatchedCall& call : watched_calls()) {
-    if (static_cast<uint64_t>(call.number) == stop.seccomp.nr)
+    // A filter cannot be taken off, so a run that is too busy still stops here, but briefly.
+    if (static_cast<uint64_t>(call.number) == stop.seccomp.nr &&
+        (calls_ < most_calls || call.kind == Kind::hindered))
       on_argument(tracee, call, stop.seccomp.args);
   }
 }
@@ -149,9 +163,11 @@ void Watcher::on_argument(pid_t tracee, const WatchedCall& call,
     const fs::path path = absolute_path(
         tracee, call.is_relative ? static_cast<int>(arguments[call.argument - 1]) : AT_FDCWD, name);
     std::vector<Kind> kinds = {call.kind};
-    if (call.form == Form::open) kinds = kinds_of_open(next);
+    if (call.form == Form::create) kinds = kinds_of_creation(path);
+    if (call.form == Form::move) kinds = kinds_of_move(path, next);
+    if (call.form == Form::open) kinds = kinds_of_open(path, next);
     if (call.form == Form::open_how)
-      kinds = kinds_of_open(value_in<uint64_t>(memory_of(tracee, next, sizeof(uint64_t))));
+      kinds = kinds_of_open(path, value_in<uint64_t>(memory_of(tracee, next, sizeof(uint64_t))));
     for (const Kind kind : kinds) add_path(kind, path);
     if (call.form == Form::execute) add_interpreters(tracee, path);
   }

@@ -39,7 +39,8 @@ class Watcher {
 
   Descriptor log_;
   std::unordered_set<std::string> seen_;
-  size_t calls_ = 0;
+  pid_t supervisor_ = 0;
+  size_t calls_ = 0;  // but for those of the supervisor
 };
 
 }  // namespace pgokit::process

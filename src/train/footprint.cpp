@@ -7,6 +7,7 @@
 #include <chrono>
 #include <set>
 
+#include "process/interrupt.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
 
@@ -40,20 +41,30 @@ struct Use {
   }
 };
 
-std::map<std::string, Use> uses_of(const std::vector<process::Access>& accesses) {
+std::map<std::string, Use> uses_of(const std::vector<process::Access>& accesses,
+                                   const std::vector<fs::path>& own_folders = {}) {
   std::map<std::string, Use> uses;
   for (const process::Access& access : accesses) {
-    if (access.kind <= Kind::replace) uses[access.name].add(access);
+    const auto holds_it = [&](const fs::path& folder) { return is_inside(access.name, folder); };
+    if (access.kind <= Kind::replace && std::ranges::none_of(own_folders, holds_it))
+      uses[access.name].add(access);
   }
   return uses;
 }
+
+bool is_in_a_listing(const fs::path& path, const std::map<std::string, Use>& uses) {
+  const auto folder = uses.find(path.parent_path());
+  return folder != uses.end() && folder->second.listing;
+}
+
+bool marks_gap(const process::Access& access) { return access.kind >= Kind::unseen; }
 
 // Empty if the run talked to none but itself.
 std::string why_unknown(const std::vector<process::Access>& accesses) {
   std::set<std::string> served;
   std::set<std::string> reached;
   for (const process::Access& access : accesses) {
-    if (access.kind == Kind::unseen || access.kind == Kind::hindered) return access.name;
+    if (marks_gap(access)) return access.name;
     if (access.kind == Kind::serve) served.insert(access.name);
     if (access.kind == Kind::connect) reached.insert(access.name);
   }
@@ -73,30 +84,64 @@ bool has_settled(const struct stat& status) {
          (status.st_ctim.tv_nsec == 0 ? 2000ms : 20ms);
 }
 
+// What is there, where it links to, and a file's permissions.
+std::string outline_of(const fs::path& path, const std::string& stamp, struct stat& status) {
+  std::error_code no_link;
+  std::string outline = presence_of(stamp) + fs::read_symlink(path, no_link).string();
+  if (is_file_stamp(stamp) && ::stat(path.c_str(), &status) == 0)
+    outline += fmt::format(" {:o} ", status.st_mode);
+  return outline;
+}
+
+// All that a run learns of a file which it does not open. By the time, `make` sees an edit.
+Input status_at(const fs::path& path) {
+  struct stat status = {};
+  const std::string outline = outline_of(path, stamp_of(path), status);
+  if (!S_ISREG(status.st_mode)) return {path, Aspect::status, outline};
+  return {path, Aspect::status,
+          fmt::format("{}{} {}.{}", outline, status.st_size, status.st_mtim.tv_sec,
+                      status.st_mtim.tv_nsec)};
+}
+
+std::string digest_unless_interrupted(const fs::path& file) {
+  constexpr size_t block = size_t{16} << 20;
+  const MappedFile mapped(file);
+  Digest digest;
+  for (size_t start = 0; start < mapped.bytes().size(); start += block) {
+    process::throw_if_interrupted();
+    digest.add("block", mapped.bytes().substr(start, block));
+  }
+  return digest.hex();
+}
+
 }  // namespace
+
+std::string FileStates::digest_once(const fs::path& file, const std::string& stamp) {
+  std::unique_lock all(mutex_);
+  Version& version = versions_[stamp];
+  all.unlock();
+  const std::lock_guard one(version.reading);
+  if (version.digest.empty()) version.digest = digest_unless_interrupted(file);
+  return version.digest;
+}
 
 Input FileStates::input_at(const fs::path& path) {
   const std::string stamp = stamp_of(path);
-  std::error_code no_link;
-  Input input{.path = path, .state = presence_of(stamp) + fs::read_symlink(path, no_link).string()};
   struct stat status = {};
-  if (!is_file_stamp(stamp) || ::stat(path.c_str(), &status) != 0) return input;
-  input.state += fmt::format(" {:o} ", status.st_mode);
-  if (::access(path.c_str(), R_OK) != 0) return input;
+  Input input{.path = path, .state = outline_of(path, stamp, status)};
+  if (!S_ISREG(status.st_mode) || ::access(path.c_str(), R_OK) != 0) return input;
   if (!has_settled(status)) {
-    input.state += digest_of_path(path);
+    input.state += digest_unless_interrupted(path);
     return input;
   }
-  const std::lock_guard lock(mutex_);
-  std::string& digest = digests_[stamp];
-  if (digest.empty()) digest = digest_of_path(path);
-  input.state += digest;
-  if (no_link) input.stamp = stamp;
+  input.state += digest_once(path, stamp);
+  if (std::error_code gone; !fs::is_symlink(path, gone)) input.stamp = stamp;
   return input;
 }
 
 bool FileStates::still_holds(const Input& input) {
   if (input.aspect == Aspect::listing) return process::listing_of(input.path) == input.state;
+  if (input.aspect == Aspect::status) return status_at(input.path).state == input.state;
   const std::string stamp = stamp_of(input.path);
   if (input.aspect == Aspect::presence) return presence_of(stamp) == input.state;
   return (!stamp.empty() && stamp == input.stamp) || input_at(input.path).state == input.state;
@@ -113,9 +158,7 @@ std::string FileStates::contents_of(const executor::Subject& subject) {
 Footprint footprint_of(const std::vector<process::Access>& accesses,
                        const std::vector<fs::path>& own_folders, FileStates& files) {
   Footprint footprint{.unknown = why_unknown(accesses)};
-  for (const auto& [path, use] : uses_of(accesses)) {
-    const auto holds_it = [&](const fs::path& folder) { return is_inside(path, folder); };
-    if (std::ranges::any_of(own_folders, holds_it)) continue;
+  for (const auto& [path, use] : uses_of(accesses, own_folders)) {
     const bool was_made = use.replaced && use.before->empty();
     if (use.listing && !was_made) footprint.inputs.push_back({path, Aspect::listing, *use.listing});
     if (!use.before) continue;
@@ -123,11 +166,13 @@ Footprint footprint_of(const std::vector<process::Access>& accesses,
     if (use.read && use.before == process::channel_stamp)
       footprint.unknown = "it reads the pipe or disk " + path;
 
+    // A file that was to be replaced, and is not, may have been read instead.
+    const bool may_be_read = use.read || use.replaced;
     // The contents first: if the stamp is the same after that, they are the ones that the run saw.
-    Input input = use.written && stamp_of(path) != use.before ? Input() : files.input_at(path);
+    const Input input =
+        may_be_read && stamp_of(path) == use.before ? files.input_at(path) : status_at(path);
     const std::string after = stamp_of(path);
     if (after == use.before) {
-      // A file that was to be replaced, and is not, may have been read instead.
       if (is_consulted || (use.replaced && !after.empty())) footprint.inputs.push_back(input);
     } else if (!use.written) {
       footprint.inputs.push_back({path, Aspect::presence, "changed during the run"});
@@ -135,7 +180,8 @@ Footprint footprint_of(const std::vector<process::Access>& accesses,
       footprint.unknown = "it changes " + path + ", which it also reads";
     } else {
       footprint.left[path] = after;
-      if (is_consulted) footprint.inputs.push_back({path, Aspect::presence, presence_of(*use.before)});
+      if (is_consulted)
+        footprint.inputs.push_back({path, Aspect::presence, presence_of(*use.before)});
     }
   }
   return footprint;
@@ -145,17 +191,38 @@ const process::Access* hindrance_in(const std::vector<process::Access>& accesses
   return find_by(accesses, &process::Access::kind, Kind::hindered);
 }
 
+bool is_unfit_to_watch(const std::vector<process::Access>& accesses) {
+  return hindrance_in(accesses) != nullptr ||
+         find_by(accesses, &process::Access::kind, Kind::too_busy) != nullptr;
+}
+
+bool left_debris(const std::vector<process::Access>& accesses,
+                 const std::vector<fs::path>& own_folders) {
+  // What watching hindered did not happen, so it left nothing.
+  std::vector<process::Access> made = accesses;
+  std::erase_if(made, [](const process::Access& each) { return each.kind == Kind::hindered; });
+  const auto uses = uses_of(made, own_folders);
+  return !why_unknown(made).empty() || std::ranges::any_of(uses, [&](const auto& entry) {
+    const Use& use = entry.second;
+    return use.written && stamp_of(entry.first) != use.before &&
+           (use.read || use.looked || is_in_a_listing(entry.first, uses));
+  });
+}
+
 bool missed_any(const std::vector<process::Access>& accesses,
                 const std::map<std::string, std::string>& left) {
-  if (hindrance_in(accesses) != nullptr) {
+  if (std::ranges::any_of(accesses, marks_gap)) {
     return std::ranges::any_of(
         left, [](const auto& entry) { return stamp_of(entry.first) != entry.second; });
   }
-  return std::ranges::any_of(uses_of(accesses), [&](const auto& entry) {
-    const auto& [path, use] = entry;
-    const auto stamp = left.find(path);
-    return stamp != left.end() && (use.read || (use.looked && !use.written)) &&
-           use.before != stamp->second;
+  const auto uses = uses_of(accesses);
+  return std::ranges::any_of(left, [&](const auto& entry) {
+    const auto& [path, stamp] = entry;
+    const auto found = uses.find(path);
+    const Use use = found == uses.end() ? Use() : found->second;
+    if ((use.read || (use.looked && !use.written)) && use.before != stamp) return true;
+    return is_in_a_listing(path, uses) &&
+           (use.before ? *use.before : stamp_of(path)).empty() != stamp.empty();
   });
 }
 

@@ -13,7 +13,7 @@
 namespace pgokit::train {
 
 struct Input {
-  enum class Aspect { contents, listing, presence };
+  enum class Aspect { contents, listing, presence, status };
 
   std::string path;
   Aspect aspect = Aspect::contents;
@@ -37,8 +37,14 @@ class FileStates {
   std::string contents_of(const executor::Subject& subject);
 
  private:
+  struct Version {
+    std::mutex reading;
+    std::string digest;
+  };
+  std::string digest_once(const fs::path& file, const std::string& stamp);
+
   std::mutex mutex_;
-  std::map<std::string, std::string> digests_;  // by stamp
+  std::map<std::string, Version> versions_;  // by stamp
 };
 
 // To be called as the run ends. What is below `own_folders` is neither input nor output.
@@ -47,6 +53,13 @@ Footprint footprint_of(const std::vector<process::Access>& accesses,
 
 // What went differently because the run was watched, or null.
 const process::Access* hindrance_in(const std::vector<process::Access>& accesses);
+
+// Whether the next run should go unwatched.
+bool is_unfit_to_watch(const std::vector<process::Access>& accesses);
+
+// Whether the run may have changed something by which another would take a different course.
+bool left_debris(const std::vector<process::Access>& accesses,
+                 const std::vector<fs::path>& own_folders);
 
 // Whether the run may have met a file that `left` names, in another state than it was left in.
 bool missed_any(const std::vector<process::Access>& accesses,

@@ -20,7 +20,7 @@ PGOKIT_JSON(Escalation, counting, reason)
 
 namespace {
 
-constexpr const char* run_kind = "training-2";  // the number is that of Entry's format
+constexpr const char* run_kind = "training-3";  // the number is that of Entry's format
 constexpr const char* profile_kind = "counts";
 constexpr const char* mark_kind = "unfinished-training";
 constexpr std::chrono::days longest_pause{7};
@@ -152,7 +152,7 @@ std::string ProfileCache::work_of(const Configuration& configuration) const {
   return digest_of(bytes);
 }
 
-// All that can be told of a run that was not watched.
+// What can be told of its inputs without watching.
 std::string ProfileCache::named_inputs(const Configuration& configuration) const {
   return WorkIdentifier(project_).identify(configuration).work;
 }
@@ -183,6 +183,11 @@ ProfileCache::Lookup ProfileCache::look_up(const Configuration& configuration) {
     if (input.state.empty()) return miss(input.path + " appeared");
     return miss(input.path + (process::stamp_of(input.path).empty() ? " is gone" : " changed"));
   }
+  // Another workload, or the user, may need what it makes.
+  for (const auto& [path, stamp] : footprint.left) {
+    if (!stamp.empty() && process::stamp_of(path).empty())
+      return miss(path + ", which it writes, is gone");
+  }
   if (!entry->named_inputs.empty() && entry->named_inputs != named_inputs(configuration))
     return miss("a file that it names changed");
 
@@ -208,15 +213,21 @@ void ProfileCache::mark_used(const RunOutcome& outcome) const {
   if (!outcome.profile.file.empty()) cache_.find(profile_kind, outcome.profile.file.filename());
 }
 
+Footprint ProfileCache::last_footprint(const Configuration& configuration) const {
+  const auto entry = read_entry(request_.cache / run_kind / key_of(configuration));
+  return entry ? entry->footprint : Footprint{.unknown = "it has not been watched"};
+}
+
+std::vector<fs::path> ProfileCache::own_folders() const {
+  return {request_.folder, request_.fallback_counts, fs::weakly_canonical(request_.folder),
+          fs::weakly_canonical(request_.fallback_counts)};
+}
+
 Footprint ProfileCache::keep(RunOutcome& outcome, const std::vector<process::Access>& accesses) {
   ConfigurationProfile& profile = outcome.profile;
-  std::vector<fs::path> own_folders = {request_.folder, request_.fallback_counts};
-  append(own_folders, map_to_vector(own_folders, [](const fs::path& folder) {
-           return fs::weakly_canonical(folder);
-         }));
   Entry entry{.circumstances = circumstances_,
-              .footprint = footprint_of(accesses, own_folders, files_),
-              .can_be_watched = hindrance_in(accesses) == nullptr,
+              .footprint = footprint_of(accesses, own_folders(), files_),
+              .can_be_watched = !is_unfit_to_watch(accesses),
               .count = profile.count,
               .hot_functions = profile.hot_functions,
               .sketch_counters = profile.sketch.counters(),
@@ -225,8 +236,10 @@ Footprint ProfileCache::keep(RunOutcome& outcome, const std::vector<process::Acc
               .had_foreign_files = outcome.had_foreign_files,
               .left_strays = outcome.left_strays};
   entry.circumstances["its workload"] = work_of(profile.configuration);
-  if (!entry.footprint.unknown.empty()) entry.training = training_;
-  if (entry.footprint.inputs.empty()) entry.named_inputs = named_inputs(profile.configuration);
+  if (!entry.footprint.unknown.empty()) {
+    entry.training = training_;
+    entry.named_inputs = named_inputs(profile.configuration);
+  }
   if (!profile.file.empty()) {
     entry.profile = name_for(profile.file);
     // An equal one may be in use, or on its way in.

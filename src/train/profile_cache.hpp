@@ -18,6 +18,7 @@ struct RunOutcome {
   std::optional<Escalation> escalation;
   bool had_foreign_files = false;
   bool left_strays = false;
+  bool failed_when_watched = false;
 };
 
 class ProfileCache {
@@ -43,6 +44,11 @@ class ProfileCache {
 
   // Moves the outcome's profile into the cache, and points it there.
   Footprint keep(RunOutcome& outcome, const std::vector<process::Access>& accesses);
+  // Of the configuration's last run, whether or not that still holds.
+  Footprint last_footprint(const Configuration& configuration) const;
+
+  // What is below these is neither input nor output of a run.
+  std::vector<fs::path> own_folders() const;
 
  private:
   std::string key_of(const Configuration& configuration) const;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <exception>
+#include <functional>
 #include <map>
 #include <random>
 
@@ -71,11 +73,13 @@ class Trainer {
     Training training;
     std::vector<std::string> with_foreign_files;
     std::vector<std::string> with_strays;
+    std::vector<std::string> with_failures;
     for (std::optional<RunOutcome>& slot : outcomes_) {
       RunOutcome& outcome = slot.value();
       const std::string& name = outcome.profile.configuration.name;
       if (outcome.had_foreign_files) with_foreign_files.push_back(name);
       if (outcome.left_strays) with_strays.push_back(name);
+      if (outcome.failed_when_watched) with_failures.push_back(name);
       training.profiles.push_back(std::move(outcome.profile));
     }
     if (!with_foreign_files.empty()) {
@@ -87,6 +91,12 @@ class Trainer {
       training.findings.push_back(
           {"processes-stopped",
            "Processes were still running, and were stopped, after " + some_of(with_strays) + "."});
+    }
+    if (!with_failures.empty()) {
+      training.findings.push_back(
+          {"failed-when-watched",
+           some_of(with_failures) + " failed while watched for inputs, and then passed unwatched. "
+                                    "The counts are of the run that passed."});
     }
     return training;
   }
@@ -130,32 +140,71 @@ class Trainer {
 
     Accesses accesses = {{process::Access::Kind::hindered, found.hindrance}};
     std::optional<RunOutcome> outcome;
-    if (found.hindrance.empty()) outcome = train_watched(index, is_alone, accesses);
-    if (const auto* hindrance = hindrance_in(accesses)) {
-      accesses = {*hindrance};
-      if (!lacks_skipped_work(accesses)) outcome = train(index, is_alone, nullptr);
+    if (found.hindrance.empty()) {
+      outcome = train_watched(index, is_alone, *cache_, accesses);
+    } else if (!lacks_skipped_work(accesses)) {
+      outcome = train(index, is_alone, nullptr);
     }
     if (!outcome || needs_every_run_) return;
     const Footprint footprint = cache_->keep(*outcome, accesses);
     accept(index, std::move(*outcome));
+    // A file that was only added to still lacks what the skipped run would have put there.
     const std::lock_guard lock(mutex_);
-    for (const auto& [path, stamp] : footprint.left) left_by_skipped_.erase(path);
+    for (const process::Access& access : accesses) {
+      if (access.kind == process::Access::Kind::replace && footprint.left.contains(access.name))
+        left_by_skipped_.erase(access.name);
+    }
   }
 
-  // Gives nothing, whether the run failed or not, if it was not the run that it should have been.
-  std::optional<RunOutcome> train_watched(size_t index, bool is_alone, Accesses& accesses) {
+  // Or else unwatched, if watching gets in the way. `accesses` are of the run that gave the counts.
+  std::optional<RunOutcome> train_watched(size_t index, bool is_alone, const ProfileCache& cache,
+                                          Accesses& accesses) {
+    std::optional<RunOutcome> outcome;
     const process::AccessLog log;
-    const auto is_void = [&] {
-      accesses = log.read();
-      return hindrance_in(accesses) != nullptr || lacks_skipped_work(accesses);
-    };
-    try {
-      auto outcome = train(index, is_alone, &log);
-      if (!is_void()) return outcome;
-    } catch (const Failure&) {
-      if (!is_void()) throw;
+    const std::exception_ptr failure = failure_of([&] { outcome = train(index, is_alone, &log); });
+    accesses = log.read();
+    const process::Access* hindrance = hindrance_in(accesses);
+    const bool is_hindered = hindrance != nullptr;
+    if (lacks_skipped_work(accesses)) return std::nullopt;
+    if (!failure && !is_hindered) return outcome;
+
+    const bool has_debris = failure && left_debris(accesses, cache.own_folders());
+    accesses = {{process::Access::Kind::hindered,
+                 is_hindered ? hindrance->name : "it failed when it was watched"}};
+    if (lacks_skipped_work(accesses)) return std::nullopt;
+    if (!is_hindered) {
+      const std::lock_guard lock(mutex_);
+      progress_.note(configurations_[index].name +
+                     " failed. Trying it without watching its inputs");
     }
-    return std::nullopt;
+    if (has_debris) {
+      if (!is_hindered && !fails_only_when_watched(index, is_alone))
+        std::rethrow_exception(failure);
+      train(index, is_alone, nullptr);  // may do only what the failed run left undone
+    }
+    outcome = train(index, is_alone, nullptr);
+    if (outcome) outcome->failed_when_watched = !is_hindered;
+    return outcome;
+  }
+
+  // One pass does not show that, since it may be owed to what a failed run left behind.
+  bool fails_only_when_watched(size_t index, bool is_alone) {
+    const process::AccessLog log;
+    return !failure_of([&] { train(index, is_alone, nullptr); }) &&
+           failure_of([&] { train(index, is_alone, &log); });
+  }
+
+  // Null if `run` passes. A failure that watching cannot have caused is thrown.
+  std::exception_ptr failure_of(const std::function<void()>& run) const {
+    try {
+      run();
+    } catch (const Failure& failure) {
+      if (executor::is_of_the_machine(failure) || failure.code() == "too-much-output" ||
+          is_disk_full(request_.folder))
+        throw;
+      return std::current_exception();
+    }
+    return nullptr;
   }
 
   // A configuration may read what an earlier one writes, which was skipped and so has not.

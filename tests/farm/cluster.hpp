@@ -30,6 +30,15 @@ class Cluster : public Farm {
     if (fs::exists(folder_)) control({"stop", folder_});
   }
 
+  // Not by `run`, whose supervisor would keep an environment without $SLURM_CONF.
+  void SetUp() override {
+    const process::Invocation check{.command = {PGOKIT_SOURCE "/tools/slurm-cluster", "check"},
+                                    .output = folder_.string() + ".log"};
+    if (process::Supervisor().run({.invocations = {check}}).front().ended_with(0)) return;
+    if (environment_value("CI").empty()) GTEST_SKIP() << read_file(check.output);
+    FAIL() << read_file(check.output);
+  }
+
   void start_cluster(const Command& settings = {}) {
     Command arguments = {"start", folder_};
     append(arguments, settings);

@@ -232,6 +232,51 @@ TEST_F(Shards, WhatAWorkloadWritesIsNoInput) {
   EXPECT_EQ(stored_count("add"), all_digits);
 }
 
+TEST_F(Shards, FoldersMayDifferInWhatIsNoData) {
+  write_digits({}, R"(cat "$3"/* > /dev/null; exec "$1" add "$2")");
+  replace_in("pgo.toml", R"("{n}"])", R"("{n}", "corpus", "build"])");
+  write("corpus/caf\xe9 100%", "text");
+  write("corpus/.git/index", "");
+  write("build/log", "");
+  for (const int index : {1, 2}) {
+    train_shard(index, 2);
+    write("corpus/.git/index", std::to_string(index));
+    write("build/log", std::to_string(index));
+  }
+  must_pgo({"merge", shards()});
+  EXPECT_EQ(stored_count("add"), all_digits);
+}
+
+TEST_F(Shards, AnyOtherCodeOrDataIsNamed) {
+  write_digits({}, R"(cat unnamed "$3"/*.txt > "$3/$2.out"; exec "$1" add "$2")");
+  replace_in("pgo.toml", R"("{n}"])", R"("{n}", "corpus"])");
+  const std::vector<std::string> files = {"src/generate.py", "src/.cargo/config.toml",
+                                          "src/Cargo.toml", "corpus/one.txt", "unnamed"};
+  for (const std::string& file : files) write(file, "");
+  for (const int index : {1, 2}) train_shard(index, 2);
+  for (const std::string& file : files) {
+    write(file, "other");
+    EXPECT_THAT(refusal("mismatched-shard"), HasSubstr(file));
+    write(file, "");
+  }
+  for (const std::string file : {"src/extra.c", "corpus/two.txt"}) {
+    write(file, "");
+    EXPECT_THAT(refusal("mismatched-shard"), HasSubstr(file + " (only here)"));
+    fs::remove(root / file);
+  }
+
+  // What no workload names need not be here, but the shards must agree on it.
+  write("unnamed", "other");
+  train_shard(2, 2);
+  fs::remove(root / "unnamed");
+  EXPECT_THAT(refusal("mismatched-shard"), testing::EndsWith("in unnamed"));
+  write("unnamed", "other");
+  train_shard(1, 2);
+  fs::remove(root / "unnamed");
+  must_pgo({"merge", shards()});
+  EXPECT_EQ(stored_count("add"), all_digits);
+}
+
 TEST_F(Shards, OutputReplacesOnlyAShard) {
   write_digits();
   for (const char* taken : {"src", ".", "pgo.toml"})

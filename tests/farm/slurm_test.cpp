@@ -119,6 +119,20 @@ TEST_F(Slurm, RefusesAPartitionThatIsUnknownOrSharesItsNodes) {
   EXPECT_THAT(ran.err, HasSubstr("nowhere"));
 }
 
+using ClusterScript = Sandbox;
+
+TEST_F(ClusterScript, SaysWhenTheMachinesNameIsNotOfLoopback) {
+  const auto check = [&](const std::string& answer) {
+    write_script("bin/getent", answer);
+    return run({PGOKIT_SOURCE "/tools/slurm-cluster", "check"},
+               {{"PATH", (root / "bin:").string() + environment_value("PATH")}});
+  };
+  EXPECT_EQ(check("echo 127.0.1.1 STREAM").status, 0);
+  const Ran ran = check("exit 2");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err, HasSubstr("/etc/hosts"));
+}
+
 TEST_F(Slurm, BadSettingsAreRefusedWithTheirLine) {
   for (const char* setting :
        {"options = ['--wait']", "options = ['--job=x']", "options = ['-p', 'x']",

@@ -9,6 +9,8 @@ namespace {
 
 using Kept = Resume;
 
+const std::string watched = "watched() { ! grep -q 'TracerPid:.0$' /proc/self/status; }\n";
+
 TEST_F(Kept, UntilTheContentsOfAnInputChange) {
   write_jobs("$tiny $1");
   EXPECT_EQ(train(), "abc");
@@ -159,13 +161,97 @@ TEST_F(Kept, ButARunThatWatchingHindersIsMadeUnwatched) {
   EXPECT_EQ(train(), "a");
 }
 
-TEST_F(Kept, ButARunWithEndlessCallsOnFilesIsMadeUnwatched) {
+TEST_F(Kept, ButARunWithEndlessCallsOnFilesFinishesAndThenGoesUnwatched) {
   write("looker.c", R"(#include <unistd.h>
-int main(void) { for (int n = 0; n < 400000; ++n) access("/", F_OK); })");
+int main(void) { for (int n = 0; n < 310000; ++n) access("/", F_OK); })");
   must({"cc", "looker.c", "-o", "looker"});
-  write_jobs("$tiny $1; [ $1 != a ] || ./looker");
-  EXPECT_EQ(train(), "aabc");
+  write_jobs(watched + "[ $1 != a ] || { ./looker; ! watched || printf w >> trace; }; $tiny $1");
+  EXPECT_EQ(train(), "awbc");
   EXPECT_EQ(stored_count("work"), 111);
+  write("a", "2");
+  EXPECT_EQ(train(), "a");
+  EXPECT_EQ(stored_count("work"), 112);
+}
+
+TEST_F(Kept, ButARunThatFailsOnlyWhenWatchedIsMadeUnwatched) {
+  for (const std::string ending : {"exit 1", "sleep 100"}) {
+    write_jobs(watched + "$tiny $1; if [ $1 = a ] && watched; then " + ending + "; fi",
+               "timeout = '2s'");
+    fs::remove_all(root / ".pgo/cache");
+    EXPECT_THAT(must_pgo({"train", "--json"}).finding_codes(), Contains("failed-when-watched"));
+    EXPECT_EQ(started(), "aabc");
+    EXPECT_EQ(stored_count("work"), 111);
+    EXPECT_EQ(train(), "a");
+  }
+}
+
+TEST_F(Kept, ButNotTheRestOfARunThatFailedHalfWay) {
+  const std::string halves = "[ -e half ] || { $tiny $1; touch half; ";
+  write_jobs(watched + halves + "! watched || exit 1; }; $tiny $1; rm half");
+  train();
+  EXPECT_EQ(stored_count("work"), 222);
+
+  write_jobs(halves + "exit 7; }; $tiny $1");
+  fs::remove_all(root / ".pgo/cache");
+  EXPECT_THAT(expect_error({"train"}, 3, "workload-failed").err, HasSubstr("status 7"));
+  EXPECT_EQ(stored_count("work"), 222);
+}
+
+TEST_F(Kept, UntilWhatARunWroteIsGone) {
+  write_jobs("$tiny $1; [ $1 != b ] || echo weights > model");
+  train();
+  EXPECT_EQ(train(), "");
+  fs::remove(root / "model");
+  EXPECT_EQ(train(), "b");
+  EXPECT_EQ(read("model"), "weights\n");
+}
+
+TEST_F(Kept, ButNotWhenALaterRunAddsToWhatAnEarlierOneWrites) {
+  write_jobs(R"sh(case $1 in
+a) echo 1 > passed ;;
+b) echo " $(cat b)" >> passed ;;
+c) $tiny passed ;;
+esac; $tiny)sh");
+  train();
+  write("b", "20");
+  train();
+  EXPECT_EQ(stored_count("work"), 21);
+}
+
+TEST_F(Kept, ButNotWhenALaterRunListsWhatAnEarlierOneRemoves) {
+  write_jobs(R"(case $1 in
+a) unlink folder/extra ;;
+b) for name in folder/*; do $tiny b; done ;;
+c) : > folder/extra ;;
+esac; $tiny)");
+  write("folder/extra", "");
+  write("folder/one", "");
+  train();
+  train();
+  EXPECT_EQ(stored_count("work"), 10);
+}
+
+TEST_F(Kept, ButNotForARunThatOpensWhatItCouldNotCreate) {
+  write("opener.c", R"(#include <fcntl.h>
+int main(void) { return open("base", O_CREAT | O_EXCL, 0600) < 0 && open("base", O_RDWR) < 0; })");
+  must({"cc", "opener.c", "-o", "opener"});
+  write_jobs("$tiny; [ $1 != a ] || { ./opener; $tiny base; echo >> base; }");
+  train();
+  for (const uint64_t count : {5, 7}) {
+    write("base", std::to_string(count));
+    EXPECT_EQ(train(), "a");
+    EXPECT_EQ(stored_count("work"), count);
+  }
+}
+
+TEST_F(Kept, UntilTheSizeOrTimeOfAFileThatIsOnlyLookedAtChanges) {
+  write_jobs("$tiny $1; [ $1 != b ] || [ -s huge ]");
+  must({"truncate", "-s", "1T", "huge"});  // far too much to read
+  must({"timeout", "-s", "KILL", "60", "pgo-train"});
+  started();
+  EXPECT_EQ(train(), "");
+  must({"touch", "huge"});
+  EXPECT_EQ(train(), "b");
 }
 
 TEST_F(Kept, WithTheNeedForSturdierCounters) {

@@ -62,6 +62,24 @@ TEST_F(Interruptions, KeepEvenRunsWithUnknownInputsUntilTrainingEnds) {
   EXPECT_EQ(started(), "abc");
 }
 
+TEST_F(Interruptions, DoNotKeepARunThatWasPartlySeenOnceAFileThatItNamesChanges) {
+  write_jobs("[ $1 != a ] || { cat a > copy; echo >> a; $tiny copy; exit; }\n" + pausing_job);
+  write("pause", "");
+  train_until_waiting("kill -INT $pgo; wait $pgo");
+  must({"rm", "pause"});
+  write("a", "2");
+  must({"sh", "-c", "pgo-train"});
+  EXPECT_EQ(stored_count("work"), 112);
+}
+
+TEST_F(Interruptions, AreHeededWhileAHugeInputIsRead) {
+  write_jobs("$tiny $1; : < huge; touch waiting");
+  must({"truncate", "-s", "1T", "huge"});
+  const Ran ran =
+      train_until_waiting("sleep 0.3; kill -INT $pgo; (sleep 20; kill -KILL $pgo) & wait $pgo");
+  EXPECT_EQ(ran.status, 130) << ran;
+}
+
 TEST_F(Interruptions, RunTheTeardownOnceTheCommandIsGone) {
   write_jobs(pausing_job, R"(teardown = ["sh", "-c", "printf '({name})' >> trace"])");
   replace_in("job.sh", "touch waiting;", "trap 'printf - >> trace; exit' TERM; touch waiting;");
