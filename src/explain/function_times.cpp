@@ -31,6 +31,23 @@ void FunctionTimes::add(Side side, size_t round, std::string_view report) {
   }
 }
 
+namespace {
+
+// Time that one side lacks altogether may only have no name there, or have one.
+void doubt_missing_names(std::vector<FunctionChange>& changes) {
+  Seconds more_unnamed{};
+  for (const FunctionChange& each : changes) {
+    if (each.name.starts_with(unnamed_code)) more_unnamed += each.after - each.before;
+  }
+  for (FunctionChange& each : changes) {
+    if (std::min(each.before, each.after) > Seconds(0)) continue;
+    const bool could_hide = more_unnamed / (each.before - each.after) > 0.5;
+    if (could_hide || each.name.starts_with(unnamed_code)) each.is_sure = false;
+  }
+}
+
+}  // namespace
+
 std::vector<FunctionChange> FunctionTimes::changes() const {
   // Only the largest are shown, so their intervals must hold together.
   constexpr size_t family = 10;
@@ -49,6 +66,7 @@ std::vector<FunctionChange> FunctionTimes::changes() const {
                        Seconds(typical(times.seconds[after]).value),
                        stats::interval(gain, stats::Ending::planned, family).excludes(0)});
   }
+  doubt_missing_names(changes);
   std::ranges::sort(changes, std::greater(), [](const FunctionChange& change) {
     return std::chrono::abs(change.after - change.before);
   });

@@ -108,6 +108,20 @@ TEST(FunctionTimes, JoinsAFunctionsPiecesAcrossBuilds) {
   EXPECT_FALSE(changes[2].is_sure);
 }
 
+TEST(FunctionTimes, StrippingMakesNoFunctionFaster) {
+  FunctionTimes times;
+  for (size_t round = 0; round < 8; ++round) {
+    times.add(FunctionTimes::before, round,
+              " 90000000\ta\t[.] hidden\n 10000000\ta\t[.] exported\n");
+    times.add(FunctionTimes::after, round,
+              " 90000000\tb\t[.] 0x0000001a\n 30000000\tb\t[.] exported\n");
+  }
+  const std::vector<FunctionChange> changes = times.changes();
+  ASSERT_EQ(changes.size(), 3U);
+  for (const FunctionChange& change : changes)
+    EXPECT_EQ(change.is_sure, change.name == "exported") << change.name;
+}
+
 TEST(Symbols, ABriefNameIsTheQualifiedNameAlone) {
   EXPECT_EQ(brief_name("std::vector<int> a::B<c<d>, 2>::f<int>(g (*)(int)) const"), "a::B::f");
   EXPECT_EQ(brief_name("a::(anonymous namespace)::B::operator()(int)"), "a::B::operator()");
