@@ -54,16 +54,17 @@ void add_report(CommandLine& line) {
 
 void add_history(CommandLine& line) {
   const auto ids = std::make_shared<std::vector<int64_t>>();
-  CLI::App& history = line.add(
-      "history", "List past runs, or compare two", {"pgo history", "pgo history 3 7"},
-      [=](const Arguments& arguments, Progress&) -> Reply {
-        if (ids->empty()) return reply_with_history(arguments);
-        const Run earlier = store::load_run(database_of(arguments), ids->front());
-        const Run later = store::load_run(database_of(arguments), ids->back());
-        Run comparison = bench::compare_runs(earlier, later);
-        for (const Run* run : {&earlier, &later}) append(comparison.private_words, run->private_words);
-        return reply_with(std::move(comparison), arguments);
-      });
+  CLI::App& history =
+      line.add("history", "List past runs, or compare two", {"pgo history", "pgo history 3 7"},
+               [=](const Arguments& arguments, Progress&) -> Reply {
+                 if (ids->empty()) return reply_with_history(arguments);
+                 const Run earlier = store::load_run(database_of(arguments), ids->front());
+                 const Run later = store::load_run(database_of(arguments), ids->back());
+                 Run comparison = bench::compare_runs(earlier, later);
+                 for (const Run* run : {&earlier, &later})
+                   append(comparison.private_words, run->private_words);
+                 return reply_with(std::move(comparison), arguments);
+               });
   line.add_report_options(history);
   history.add_option("runs", *ids, "The earlier and the later run")->expected(2);
 }

@@ -54,10 +54,10 @@ void add_loop_commands(CommandLine& line) {
            {"pgo clean", "pgo clean --history"},
            [=](const Arguments& arguments, Progress& progress) -> Reply {
              const store::Workspace workspace(arguments.options.root());
-if (fs::exists(workspace.farm())) {
-  const Descriptor lock = workspace.lock(progress);
-  farm::abandon_campaigns(workspace.farm(), progress);
-}
+             if (fs::exists(workspace.farm())) {
+               const Descriptor lock = workspace.lock(progress);
+               farm::abandon_campaigns(workspace.farm(), progress);
+             }
              return {report::describe_cleaning(workspace.clean(*history_too, progress))};
            })
       .add_flag("--history", *history_too, "Also remove past runs");

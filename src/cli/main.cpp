@@ -51,7 +51,8 @@ int main(const std::vector<std::string>& words) {
       reply.output.json["error"] = {
           {"code", error.code()}, {"message", error.what()}, {"hint", error.hint()}};
       // In no folder, since the trouble may be that the working one is gone.
-      std::cout << render(std::move(reply), {.options = {.config = "/"}, .format = "json",
+      std::cout << render(std::move(reply), {.options = {.config = "/"},
+                                             .format = "json",
                                              .for_scripts = has(words, "--json"),
                                              .makes_report = true,
                                              .keep_private = has(words, "--keep-private")});

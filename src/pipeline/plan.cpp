@@ -70,10 +70,12 @@ std::vector<PlannedStep> training_steps(const Session& session, const std::strin
     return {{"train", all + ", if the instrumented build comes out different"}};
 
   const Variant instrumented = as_last_built(session, instrumented_variant);
-  const auto configurations = config::select(config::configurations_of(session.project, Phase::train), session.options.only);
+  const auto configurations = config::select(
+      config::configurations_of(session.project, Phase::train), session.options.only);
   train::TrainingRequest request = request_for(session, instrumented, session.workspace.training());
   request.counting = *recipe.instrument;
-  const auto reasons = train::why_train_again(session.project, session.toolchain(), configurations, request);
+  const auto reasons =
+      train::why_train_again(session.project, session.toolchain(), configurations, request);
   std::map<std::string, std::vector<std::string>> by_reason;
   for (size_t index = 0; index < reasons.size(); ++index) {
     if (!reasons[index].empty()) by_reason[reasons[index]].push_back(configurations[index].name);

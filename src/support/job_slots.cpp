@@ -57,6 +57,8 @@ std::vector<Descriptor> JobSlots::take_all_free() const {
   return slots;
 }
 
-void JobSlots::abandon_idle_work() const { const Descriptor mark = lock_file(folder_ / "abandoned"); }
+void JobSlots::abandon_idle_work() const {
+  const Descriptor mark = lock_file(folder_ / "abandoned");
+}
 
 }  // namespace pgokit

@@ -20,7 +20,10 @@ class Exact : public Cached {
     build("release,instrumented,pgo");
     Binaries all;
     for (const std::string variant : {"release", "instrumented", "pgo"})
-      all[variant] = shell("cd .pgo/build/" + variant + " && cksum tiny && find . -name '*.o' -path '*.dir/*' | sort | xargs cksum").out;
+      all[variant] =
+          shell("cd .pgo/build/" + variant +
+                " && cksum tiny && find . -name '*.o' -path '*.dir/*' | sort | xargs cksum")
+              .out;
     return all;
   }
 
@@ -47,16 +50,17 @@ TEST_P(ExactWithOptions, AsDirectBuilds) {
 
 INSTANTIATE_TEST_SUITE_P(
     Known, ExactWithOptions,
-    testing::Values("-Wall -Werror", "-O2 -g3 -gdwarf-4 -fno-omit-frame-pointer -pipe -pthread",
-                    "-Os -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-plt -fwrapv "
-                    "-ffunction-sections -fdata-sections -fno-builtin -fno-jump-tables -gline-tables-only",
-                    "-fstack-protector-strong -fstack-clash-protection -Wp,-D_FORTIFY_SOURCE=2 "
-                    "-fno-unroll-loops -fno-vectorize -falign-functions=64 -falign-loops=32 -fno-rtti "
-                    "-fno-math-errno -fno-delete-null-pointer-checks -fno-strict-aliasing",
+    testing::Values(
+        "-Wall -Werror", "-O2 -g3 -gdwarf-4 -fno-omit-frame-pointer -pipe -pthread",
+        "-Os -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-plt -fwrapv "
+        "-ffunction-sections -fdata-sections -fno-builtin -fno-jump-tables -gline-tables-only",
+        "-fstack-protector-strong -fstack-clash-protection -Wp,-D_FORTIFY_SOURCE=2 "
+        "-fno-unroll-loops -fno-vectorize -falign-functions=64 -falign-loops=32 -fno-rtti "
+        "-fno-math-errno -fno-delete-null-pointer-checks -fno-strict-aliasing",
 #ifdef __x86_64__
-                    "-march=x86-64-v2 -mtune=znver3 -fcf-protection -fno-inline-functions",
+        "-march=x86-64-v2 -mtune=znver3 -fcf-protection -fno-inline-functions",
 #endif
-                    "-O0 -g -ffile-prefix-map=${PROJECT_BINARY_DIR}=."));
+        "-O0 -g -ffile-prefix-map=${PROJECT_BINARY_DIR}=."));
 
 class ExactWithCompiler : public Exact, public testing::WithParamInterface<const char*> {};
 
@@ -70,7 +74,8 @@ INSTANTIATE_TEST_SUITE_P(Each, ExactWithCompiler,
 
 TEST_F(Exact, SourceThatTestsForTheProfileIsCompiledDirectly) {
   write_project();
-  write("src/settings.in", "#ifdef __LLVM_INSTR_PROFILE_USE\n#define FACTOR 2\n#else\n#define FACTOR 1\n#endif\n");
+  write("src/settings.in",
+        "#ifdef __LLVM_INSTR_PROFILE_USE\n#define FACTOR 2\n#else\n#define FACTOR 1\n#endif\n");
   EXPECT_THAT(expect_equal_builds(), ElementsAre(Reuse::front_end, Reuse::none));
   EXPECT_NE(output_of("pgo"), output_of("release"));
 }
@@ -82,9 +87,10 @@ TEST_F(Exact, CodeThatHoldsItsBuildFolderIsNotShared) {
 }
 
 TEST_F(Exact, UnknownOptionsAndPrecompiledHeadersAreCompiledDirectly) {
-  for (const char* cmake : {"add_compile_options(-ffast-math)", "add_compile_options(-g -gsplit-dwarf)",
-                            "add_library(common INTERFACE)\nlink_libraries(common)\n"
-                            "target_precompile_headers(common INTERFACE <stdlib.h>)"}) {
+  for (const char* cmake :
+       {"add_compile_options(-ffast-math)", "add_compile_options(-g -gsplit-dwarf)",
+        "add_library(common INTERFACE)\nlink_libraries(common)\n"
+        "target_precompile_headers(common INTERFACE <stdlib.h>)"}) {
     write_project("clang-22", cmake);
     train();
     build("pgo");
@@ -98,8 +104,11 @@ TEST_F(Exact, TrialsOfLtoHaveTheCodeOfDirectBuilds) {
   must_pgo({"train", "--variants", "cspgo-lto"});
   const auto code = [&] {
     must_pgo({"bench", "--budget", "1ms"});
-    return shell("for variant in lto pgo-lto; do objcopy --strip-all --remove-section=.note.gnu.build-id "
-                 ".pgo/build/$variant/tiny code && cksum code; done").out;
+    return shell(
+               "for variant in lto pgo-lto; do objcopy --strip-all "
+               "--remove-section=.note.gnu.build-id "
+               ".pgo/build/$variant/tiny code && cksum code; done")
+        .out;
   };
   const std::string shared = code();
   EXPECT_EQ(split(shared, "\n").size(), 2);
@@ -112,13 +121,16 @@ TEST_F(Exact, TrialsOfLtoHaveTheCodeOfDirectBuilds) {
 TEST_F(Exact, EveryVariantGetsTheCompilersDiagnostics) {
   write_project("clang-22", "add_compile_options(-Wall)");
   replace_in("src/main.cpp", "long sum = 0;", "long sum = 0, idle;");
-  write("src/settings.in", "#define FACTOR 1\n__attribute__((warning(\"late\"), noinline)) void old() { asm(\"\"); }\nvoid use() { old(); }\n");
+  write("src/settings.in",
+        "#define FACTOR 1\n__attribute__((warning(\"late\"), noinline)) void old() { asm(\"\"); "
+        "}\nvoid use() { old(); }\n");
   train();
   build("release,pgo");
   for (const std::string variant : {"instrumented", "release", "pgo"}) {
     const std::string log = read(".pgo/logs/build-" + variant + ".log");
     EXPECT_THAT(log, HasSubstr("main.cpp:6:17: warning: unused variable 'idle'")) << variant;
-    EXPECT_THAT(log, HasSubstr(site(variant).id() + "/build/settings.hpp:3:14: warning: call to")) << variant;
+    EXPECT_THAT(log, HasSubstr(site(variant).id() + "/build/settings.hpp:3:14: warning: call to"))
+        << variant;
   }
 }
 

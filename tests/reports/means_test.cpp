@@ -39,7 +39,8 @@ TEST_F(Means, ForEachCpuModelWhenTheyDiffer) {
   // Size and CPU model go together here, so nothing can be said of size.
   EXPECT_EQ(json["sweeps"].size(), 0);
   EXPECT_EQ(json["axes"].size(), 0);
-  for (const char* format : {"terminal", "markdown", "html", "svg"}) EXPECT_THAT(report(format), HasSubstr("each CPU model")) << format;
+  for (const char* format : {"terminal", "markdown", "html", "svg"})
+    EXPECT_THAT(report(format), HasSubstr("each CPU model")) << format;
 }
 
 TEST_F(Means, OnOneKindOfNodeNeedNoWarningAndNameTheNode) {

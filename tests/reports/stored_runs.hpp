@@ -13,16 +13,19 @@ namespace pgokit::test {
 
 using testing::ElementsAre;
 
-inline const std::vector<std::string> published_formats = {"terminal", "markdown", "html", "svg", "csv", "json", "hyperfine", "github-action-benchmark"};
+inline const std::vector<std::string> published_formats = {
+    "terminal", "markdown", "html", "svg", "csv", "json", "hyperfine", "github-action-benchmark"};
 
 // Release takes 10 ms after one cold run, and the instrumented build 20 ms.
 inline Measurement measurement_of(const Values& cell, double speedup) {
-  const auto parts = map_to_vector(cell, [](const auto& each) { return each.first + "=" + each.second; });
+  const auto parts =
+      map_to_vector(cell, [](const auto& each) { return each.first + "=" + each.second; });
   Measurement measurement{.configuration = "job/" + join(parts, ","),
                           .workload = "job",
                           .cell = cell,
                           .held_out = true,
-                          .series = {series_of("release", around(0.01, 0, 8)), series_of("instrumented", around(0.02, 0, 8)),
+                          .series = {series_of("release", around(0.01, 0, 8)),
+                                     series_of("instrumented", around(0.02, 0, 8)),
                                      series_of("pgo", around(0.01 / speedup, 0.0001, 8))}};
   for (Series& series : measurement.series)
     series.samples.insert(series.samples.begin(), {-1, Mode::cold, Seconds(0.05)});
@@ -39,10 +42,13 @@ inline Run matrix_run(int models = 2, int sizes = 2) {
           .commit = "0123456789ab",
           .profile = "pgo-1.profdata",
           .trained_configurations = 4,
-          .variants = {{.name = "release"}, {.name = "instrumented", .contender = false}, {.name = "pgo", .steps = {"pgo"}}}};
+          .variants = {{.name = "release"},
+                       {.name = "instrumented", .contender = false},
+                       {.name = "pgo", .steps = {"pgo"}}}};
   for (int model = 1; model <= models; ++model) {
     for (int size = 1; size <= sizes; ++size)
-      run.measurements.push_back(measurement_of({{"model", fmt::format("m{}", model)}, {"size", std::to_string(size)}}, 1.25));
+      run.measurements.push_back(measurement_of(
+          {{"model", fmt::format("m{}", model)}, {"size", std::to_string(size)}}, 1.25));
   }
   return run;
 }
@@ -66,7 +72,8 @@ inline Run crossval_run() {
   run.variants.push_back({.name = "without-2"});
   run.measurements[0].series[1] = series_of("without-1", around(0.008));
   run.measurements[1].series[1].variant = "without-2";
-  run.groups = {{"model=m1", {run.measurements[0].configuration}, {1, 0.5}, 0.5}, {"model=m2", {run.measurements[1].configuration}, {0.5, 1}, 0.5}};
+  run.groups = {{"model=m1", {run.measurements[0].configuration}, {1, 0.5}, 0.5},
+                {"model=m2", {run.measurements[1].configuration}, {0.5, 1}, 0.5}};
   return run;
 }
 

@@ -8,9 +8,53 @@
 namespace pgokit::test {
 namespace {
 
-const std::vector<std::string> pieces = {
-    "<script>", "</style>", "<!--", "]]>", "&amp;", "\"", "'", "{{title}}", "{}", "|", "\\", "`", "```", "*", "**", "_", "~~", "[a](b)", "![", "# ", "- ", "+ ",
-    "> ", "1. ", "2)", "---", "=", "@", "a@b.org", "http://a.org", "www.a.org", "$x$", ",", ";", " ", "    ", "\t", "\n", "\r\n", "\x01", "\x1b[2J", "\xc2\x9b", "\xef\xbf\xbf", "\xff", "é", "語", "a"};
+const std::vector<std::string> pieces = {"<script>",
+                                         "</style>",
+                                         "<!--",
+                                         "]]>",
+                                         "&amp;",
+                                         "\"",
+                                         "'",
+                                         "{{title}}",
+                                         "{}",
+                                         "|",
+                                         "\\",
+                                         "`",
+                                         "```",
+                                         "*",
+                                         "**",
+                                         "_",
+                                         "~~",
+                                         "[a](b)",
+                                         "![",
+                                         "# ",
+                                         "- ",
+                                         "+ ",
+                                         "> ",
+                                         "1. ",
+                                         "2)",
+                                         "---",
+                                         "=",
+                                         "@",
+                                         "a@b.org",
+                                         "http://a.org",
+                                         "www.a.org",
+                                         "$x$",
+                                         ",",
+                                         ";",
+                                         " ",
+                                         "    ",
+                                         "\t",
+                                         "\n",
+                                         "\r\n",
+                                         "\x01",
+                                         "\x1b[2J",
+                                         "\xc2\x9b",
+                                         "\xef\xbf\xbf",
+                                         "\xff",
+                                         "é",
+                                         "語",
+                                         "a"};
 
 // Each piece starts one of them.
 std::vector<std::string> random_texts() {
@@ -56,7 +100,9 @@ TEST_P(UsersText, StaysText) {
   const auto markup_of = [&](size_t index) {
     // Only the alignment of a column, which depends on whether it looks like numbers, may differ.
     return map_to_vector(parsed[file_of(index)]["markup"], [](const std::string& tag) {
-      return tag.starts_with("td") || tag.starts_with("th") ? replace_all(replace_all(tag, " align", ""), " class", "") : tag;
+      return tag.starts_with("td") || tag.starts_with("th")
+                 ? replace_all(replace_all(tag, " align", ""), " class", "")
+                 : tag;
     });
   };
   for (size_t index = 0; index < texts.size(); ++index) {
@@ -83,7 +129,8 @@ TEST_F(AnyText, MovesNoCursorAndKeepsJsonValid) {
     const std::string shown = report::render(stored, {}, "terminal", true);
     EXPECT_EQ(shown.find_first_of("\x1b\r\t\x01\xff"), std::string::npos);
     EXPECT_FALSE(contains(shown, "\xc2\x9b"));
-    EXPECT_EQ(Json::parse(report::render(stored, {}, "json", true))["project"], report::valid_utf8(text));
+    EXPECT_EQ(Json::parse(report::render(stored, {}, "json", true))["project"],
+              report::valid_utf8(text));
   }
 }
 
