@@ -31,7 +31,7 @@ class UnpairedRun {
       run_.measurements.push_back({.configuration = configuration, .method = Method::unpaired});
     if (timings.has_failed_runs) {
       run_.findings.push_back(
-          {"failed-runs", "The times of " + variant + " include runs that did not exit with 0."});
+          {FindingCode::failed_runs, "The times of " + variant + " include runs that did not exit with 0."});
     }
     std::vector<Series>& all = run_.measurements[position->second].series;
     if (all.empty() || all.back().variant != variant) all.push_back({variant, {}});
@@ -153,14 +153,14 @@ Run compare_runs(const Run& earlier, const Run& later) {
   }
   Run result = run.take();
   if (result.measurements.empty()) {
-    throw UsageError("nothing-in-common", first + " and " + second + " timed nothing in common",
+    throw UsageError(ErrorCode::nothing_in_common, first + " and " + second + " timed nothing in common",
                      "Compare runs with the same configurations and variants.");
   }
   result.project = later.project;
   result.min_effect = later.min_effect;
   if (!processors.empty()) {
     result.findings.push_back(
-        {"different-machines", "The runs were on different processors: " + processors + "."});
+        {FindingCode::different_machines, "The runs were on different processors: " + processors + "."});
   }
   return result;
 }

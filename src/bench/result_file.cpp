@@ -7,7 +7,7 @@
 namespace pgokit::bench {
 
 UsageError unreadable_results(const fs::path& file, const std::string& reason) {
-  return {"bad-results", "cannot read " + file.string() + ": " + reason,
+  return {ErrorCode::bad_results, "cannot read " + file.string() + ": " + reason,
           "Give the UTF-8 JSON from hyperfine --export-json or Google Benchmark's --benchmark_out, "
           "or criterion's target/criterion folder. If its numbers are in a locale's spelling, run "
           "the benchmark with LC_ALL=C. Split what is past a limit."};

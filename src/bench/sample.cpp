@@ -8,7 +8,7 @@
 namespace pgokit::bench {
 namespace {
 
-Timings reported_by(const Configuration& configuration, const executor::Execution& execution) {
+Timings reported_by(const Configuration& configuration, const runner::Execution& execution) {
   const bool has_report = !execution.report.empty() && fs::exists(execution.report);
   if (configuration.harness == Harness::none) {
     return has_report ? read_self_report(execution.report) : Timings();
@@ -19,7 +19,7 @@ Timings reported_by(const Configuration& configuration, const executor::Executio
                                                         : read_google_benchmark(execution.report);
   }
   if (cases.empty()) {
-    throw process::failure_with_log("workload-failed",
+    throw process::failure_with_log(ErrorCode::workload_failed,
                                     configuration.name + " reported an error or no time",
                                     execution.invocation, "To leave the case out, use --only.");
   }
@@ -28,7 +28,7 @@ Timings reported_by(const Configuration& configuration, const executor::Executio
 
 }  // namespace
 
-Reading read_sample(const Configuration& configuration, const executor::Execution& execution) {
+Reading read_sample(const Configuration& configuration, const runner::Execution& execution) {
   const process::Result& result = execution.result;
   Timings timings = reported_by(configuration, execution);
   Reading reading{.sample = {.wall = result.wall,

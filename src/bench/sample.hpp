@@ -1,6 +1,6 @@
 #pragma once
 
-#include "executor/runner.hpp"
+#include "runner/runner.hpp"
 #include "model/run.hpp"
 
 namespace pgokit::bench {
@@ -12,6 +12,6 @@ struct Reading {
 };
 
 // What we measured of a run, with what the program or its harness reported.
-Reading read_sample(const Configuration& configuration, const executor::Execution& execution);
+Reading read_sample(const Configuration& configuration, const runner::Execution& execution);
 
 }  // namespace pgokit::bench

@@ -1,7 +1,7 @@
 // Spends a time budget on the configurations whose answer is still open.
 #pragma once
 
-#include "bench/trial.hpp"
+#include "bench/rounds.hpp"
 #include "support/progress.hpp"
 
 namespace pgokit::bench {
@@ -31,9 +31,9 @@ size_t count_comparisons(const std::vector<Contest>& contests);
 Measured measure(const Project& project, const std::vector<Contest>& contests, Schedule schedule,
                  Progress& progress);
 
-// Gives each entrant a slot below `folder`, and a program path as long as every other's.
-void seat(std::vector<Entrant>& entrants, const fs::path& folder);
-// As it was before, to be seated elsewhere.
-Entrant unseated(Entrant entrant);
+// Gives each entrant a folder below `folder`, and a program path as long as every other's.
+void assign_folders(std::vector<Entrant>& entrants, const fs::path& folder);
+// As it was before `assign_folders`, so that another machine can give it one.
+Entrant without_folder(Entrant entrant);
 
 }  // namespace pgokit::bench

@@ -55,7 +55,7 @@ Timings read_self_report(const fs::path& file) {
       continue;
     }
     const auto refuse = [&](const std::string& hint) {
-      return Failure("bad-report",
+      return Failure(ErrorCode::bad_report,
                      fmt::format("cannot read '{}' in {}", line.substr(0, 200), file.string()),
                      hint);
     };

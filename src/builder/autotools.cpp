@@ -57,16 +57,16 @@ void AutotoolsBuilder::configure() const {
   if (contains(MappedFile(top / "configure").bytes(), libtool_run_path)) {
     append(command, runs_where_built);
     // libtool lists a library's exports with nm, and binutils' may find none in Clang's bitcode.
-    // The site has the compiler's own beside its wrappers.
-    if (fs::exists(site().folder.parent_path() / "bin/llvm-nm")) command.emplace_back("NM=llvm-nm");
+    // The build area has the compiler's own beside its wrappers.
+    if (fs::exists(context().folder.parent_path() / "bin/llvm-nm")) command.emplace_back("NM=llvm-nm");
   }
-  append(command, site().settings.args);
+  append(command, context().settings.args);
   run("configuring", command, top);
 }
 
 void AutotoolsBuilder::compile() const {
   Command command = {"make"};
-  append(command, site().settings.targets);
+  append(command, context().settings.targets);
   run("building", command, copied_top_folder());
 }
 

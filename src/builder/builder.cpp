@@ -16,26 +16,26 @@ namespace pgokit::builder {
 void Builder::run(const std::string& what, const Command& command,
                   const fs::path& directory) const {
   process::require(
-      {.command = command, .directory = directory, .env = site_.env, .output = site_.log},
-      "build-failed", what + " the variant " + site_.variant);
+      {.command = command, .directory = directory, .env = context_.env, .output = context_.log},
+      ErrorCode::build_failed, what + " the variant " + context_.variant);
 }
 
 void Builder::remove_dead_ninja_outputs() const {
-  if (!fs::exists(site_.folder / "build.ninja")) return;
-  process::run({.command = {"ninja", "-t", "cleandead"}, .directory = site_.folder});
+  if (!fs::exists(context_.folder / "build.ninja")) return;
+  process::run({.command = {"ninja", "-t", "cleandead"}, .directory = context_.folder});
 }
 
 // Ninja lists them, indented, between the lines "input: RULE" and "outputs:".
 std::vector<fs::path> Builder::build_files() const {
-  if (!configures_apart() || !fs::exists(site_.folder / "build.ninja")) return {};
+  if (!configures_apart() || !fs::exists(context_.folder / "build.ninja")) return {};
   const std::string answer =
-      process::ask({"ninja", "-t", "query", "build.ninja"}, site_.folder).value_or("");
+      process::ask({"ninja", "-t", "query", "build.ninja"}, context_.folder).value_or("");
   std::vector<fs::path> files;
   for (std::string_view line :
        split(std::string_view(answer).substr(0, answer.find("\n  outputs:")), "\n")) {
     if (!line.starts_with("    ")) continue;
     line.remove_prefix(line.find_first_not_of(" |"));
-    files.push_back((site_.folder / line).lexically_normal());
+    files.push_back((context_.folder / line).lexically_normal());
   }
   return files;
 }
@@ -43,20 +43,20 @@ std::vector<fs::path> Builder::build_files() const {
 // Ninja lists each output as "PATH: RULE".
 bool Builder::is_unbounded() const {
   if (!configures_apart()) return false;
-  const auto outputs = process::ask({"ninja", "-t", "targets", "all"}, site_.folder);
+  const auto outputs = process::ask({"ninja", "-t", "targets", "all"}, context_.folder);
   return !outputs || std::ranges::any_of(split(*outputs, "\n"), [&](std::string_view line) {
     return !line.ends_with(": phony") &&
-           !is_inside(site_.folder / line.substr(0, line.rfind(": ")), site_.folder);
+           !is_inside(context_.folder / line.substr(0, line.rfind(": ")), context_.folder);
   });
 }
 
-std::unique_ptr<Builder> make_builder(BuildSite site) {
-  if (site.settings.system == "cmake") return std::make_unique<CMakeBuilder>(std::move(site));
-  if (site.settings.system == "meson") return std::make_unique<MesonBuilder>(std::move(site));
-  if (site.settings.system == "cargo") return std::make_unique<CargoBuilder>(std::move(site));
-  if (site.settings.system == "autotools")
-    return std::make_unique<AutotoolsBuilder>(std::move(site));
-  return std::make_unique<CommandBuilder>(std::move(site));
+std::unique_ptr<Builder> make_builder(BuildContext context) {
+  if (context.settings.system == "cmake") return std::make_unique<CMakeBuilder>(std::move(context));
+  if (context.settings.system == "meson") return std::make_unique<MesonBuilder>(std::move(context));
+  if (context.settings.system == "cargo") return std::make_unique<CargoBuilder>(std::move(context));
+  if (context.settings.system == "autotools")
+    return std::make_unique<AutotoolsBuilder>(std::move(context));
+  return std::make_unique<CommandBuilder>(std::move(context));
 }
 
 Values tools_of(const Project& project) {
@@ -79,7 +79,7 @@ Values tools_of(const Project& project) {
 
 fs::path find_tool(const std::string& tool, const std::string& package) {
   if (const auto program = process::find_program(tool)) return *program;
-  throw Failure("no-tool", tool + " is not on PATH", "Debian: apt install " + package);
+  throw Failure(ErrorCode::no_tool, tool + " is not on PATH", "Debian: apt install " + package);
 }
 
 bool names_generator(const BuildSettings& build) {

@@ -8,7 +8,7 @@
 
 namespace pgokit::builder {
 
-struct BuildSite {
+struct BuildContext {
   Project project;
   BuildSettings settings;  // the project's, with a variant's changes
   std::string variant;
@@ -21,7 +21,7 @@ struct BuildSite {
 
 class Builder {
  public:
-  explicit Builder(BuildSite site) : site_(std::move(site)) {}
+  explicit Builder(BuildContext context) : context_(std::move(context)) {}
   virtual ~Builder() = default;
 
   // Sets up an empty build folder.
@@ -34,7 +34,7 @@ class Builder {
   // read build files that we cannot list.
   virtual bool is_unbounded() const;
   virtual void compile() const = 0;
-  virtual fs::path program() const { return site_.folder / site_.settings.program; }
+  virtual fs::path program() const { return context_.folder / context_.settings.program; }
 
   // For a build system that cannot be trusted to see changes: any change to this starts it afresh.
   // Empty for one that can, and that removes the objects of sources which it no longer builds.
@@ -47,17 +47,17 @@ class Builder {
   virtual fs::path shipped_folder() const { return {}; }
 
  protected:
-  const BuildSite& site() const { return site_; }
-  fs::path top_folder() const { return site_.project.source / site_.settings.subdir; }
+  const BuildContext& context() const { return context_; }
+  fs::path top_folder() const { return context_.project.source / context_.settings.subdir; }
 
   void run(const std::string& what, const Command& command, const fs::path& directory) const;
   void remove_dead_ninja_outputs() const;
 
  private:
-  BuildSite site_;
+  BuildContext context_;
 };
 
-std::unique_ptr<Builder> make_builder(BuildSite site);
+std::unique_ptr<Builder> make_builder(BuildContext context);
 
 // The programs that a build system needs on PATH, each with its Debian package.
 Values tools_of(const Project& project);

@@ -1,7 +1,7 @@
 #include "builder/cached_compile.hpp"
 
 #include "builder/bitcode.hpp"
-#include "builder/site.hpp"
+#include "builder/area.hpp"
 #include "builder/source_inputs.hpp"
 #include "support/cache.hpp"
 #include "support/collections.hpp"
@@ -27,9 +27,9 @@ struct Note {
   std::string diagnostics;
   std::vector<uint64_t> applied;
   Seconds time{};
-  bool is_for_any_site = false;  // as it is, with no id to replace
+  bool is_for_any_area = false;  // as it is, with no id to replace
 };
-PGOKIT_JSON(Note, diagnostics, applied, time, is_for_any_site)
+PGOKIT_JSON(Note, diagnostics, applied, time, is_for_any_area)
 
 constexpr const char* product_file = "product";
 constexpr const char* note_file = "note";
@@ -37,10 +37,10 @@ constexpr const char* gcov_notes_file = "notes.gcno";
 
 class CachedCompile {
  public:
-  CachedCompile(const fs::path& site, const WrapperPlan& plan, const Command& compiler,
+  CachedCompile(const fs::path& area, const WrapperPlan& plan, const Command& compiler,
                 const SingleCompile& compile)
-      : site_(site),
-        id_(site.filename()),
+      : area_(area),
+        id_(area.filename()),
         plan_(plan),
         compiler_(compiler),
         compile_(compile),
@@ -73,17 +73,17 @@ class CachedCompile {
   }
 
  private:
-  std::string for_any_site(std::string_view text) const { return replace_all(text, id_, any_site); }
-  std::string for_this_site(std::string_view text) const {
-    return replace_all(text, any_site, id_);
+  std::string for_any_area(std::string_view text) const { return replace_all(text, id_, any_area); }
+  std::string for_this_area(std::string_view text) const {
+    return replace_all(text, any_area, id_);
   }
 
   void add_words(Digest& digest, const Command& words) const {
     for (size_t at = 0; at < words.size(); ++at) {
-      // A macro's value can be computed with, so the site in it stays.
+      // A macro's value can be computed with, so the area in it stays.
       const bool is_macro = words[at].starts_with("-D") || words[at].starts_with("-Wp,") ||
                             (at > 0 && words[at - 1] == "-D");
-      digest.add("word", is_macro ? words[at] : for_any_site(words[at]));
+      digest.add("word", is_macro ? words[at] : for_any_area(words[at]));
     }
   }
 
@@ -94,7 +94,7 @@ class CachedCompile {
     add_words(digest, compile_.depfile_options);
     add_words(digest, compile_.front_end);
     for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SOURCE_DATE_EPOCH"})
-      digest.add(name, for_any_site(environment_value(name)));
+      digest.add(name, for_any_area(environment_value(name)));
     if (contains(join(compile_.front_end, " "), "=native"))
       digest.add("processor", processor_features());
     // Only Clang's macros for a profile are known, so any other's headers may depend on any option.
@@ -115,7 +115,7 @@ class CachedCompile {
     if (content_key_.empty()) return {};
     return Digest()
         .add(content_key_, late_key())
-        .add("trial", is_trial_of_lto() ? "yes" : "")
+        .add("trial", is_lto_only_for_timing() ? "yes" : "")
         .hex();
   }
 
@@ -130,13 +130,13 @@ class CachedCompile {
     return turn;
   }
 
-  bool is_trial_of_lto() const { return compile_.has_lto && plan_.is_trial; }
+  bool is_lto_only_for_timing() const { return compile_.has_lto && plan_.is_only_timed; }
 
   // Bitcode that is made from bitcode keeps the names of its values. That changes the suffixes of
   // some symbols, though no code, so it is only for variants that are not shipped.
   bool may_split() const {
     return plan_.shares_front_end && reading_.is_repeatable && !reading_.tests_for_profile &&
-           !compile_.has_fat_objects && (!compile_.has_lto || plan_.is_trial);
+           !compile_.has_fat_objects && (!compile_.has_lto || plan_.is_only_timed);
   }
 
   std::optional<fs::path> find(const std::string& kind, const std::string& key) const {
@@ -155,7 +155,7 @@ class CachedCompile {
   // Leaves the key empty if the inputs cannot be known.
   void identify() {
     content_key_.clear();
-    const auto files = prerequisites(for_this_site(reading_.depfile));
+    const auto files = prerequisites(for_this_area(reading_.depfile));
     const auto digests = map_to_vector(files, content_digest);
     const auto others = namesakes(files, reading_.sought, include_folders(compile_));
     if (files.empty() || has(digests, "") || !others || !reading_.is_repeatable) return;
@@ -164,9 +164,9 @@ class CachedCompile {
     // GCC's depfile can name a header by where a link led.
     for (const fs::path& folder : include_folders(compile_)) {
       std::error_code unreachable;
-      digest.add("folder", for_any_site(fs::weakly_canonical(folder, unreachable).string()));
+      digest.add("folder", for_any_area(fs::weakly_canonical(folder, unreachable).string()));
     }
-    content_key_ = digest.add("namesakes", for_any_site(join(*others, "\n"))).hex();
+    content_key_ = digest.add("namesakes", for_any_area(join(*others, "\n"))).hex();
     inputs_.clear();
     for (size_t index = 0; index < files.size(); ++index)
       inputs_.emplace_back(directory_ / files[index], digests[index]);
@@ -190,7 +190,7 @@ class CachedCompile {
     for (const std::string& file : files) {
       if (fs::is_regular_file(file)) add_traits(MappedFile(file).bytes(), traits);
     }
-    reading_ = {for_any_site(rules), traits.sought, traits.is_repeatable, traits.tests_for_profile};
+    reading_ = {for_any_area(rules), traits.sought, traits.is_repeatable, traits.tests_for_profile};
     cache_.keep_bytes(packed(reading_), "reading", key_);
     identify();
     // What was edited meanwhile may not be what the compiler read.
@@ -202,7 +202,7 @@ class CachedCompile {
   CompilerResult call(Command options, const fs::path& input, const fs::path& output) const {
     options.insert(options.begin(), compiler_.begin(), compiler_.end());
     append(options, {"-c", input, "-o", output});
-    return run_compiler(site_, {options});
+    return run_compiler(area_, {options});
   }
 
   Command all_options() const {
@@ -222,30 +222,30 @@ class CachedCompile {
     if (content_key_.empty() || !may_split()) return std::nullopt;
 
     const std::string bitcode = read_file(entry / product_file);
-    const bool names_site = contains(bitcode, id_);
-    const bool is_tied = contains(reading_.depfile, any_site) && has_packed_text(bitcode, id_);
-    if (names_site && !is_tied) write_file(entry / product_file, for_any_site(bitcode));
+    const bool names_area = contains(bitcode, id_);
+    const bool is_tied = contains(reading_.depfile, any_area) && has_packed_text(bitcode, id_);
+    if (names_area && !is_tied) write_file(entry / product_file, for_any_area(bitcode));
     write_file(
         entry / note_file,
         packed(Note{
-            for_any_site(result.evidence.diagnostics), {}, result.time, !names_site && !is_tied}));
+            for_any_area(result.evidence.diagnostics), {}, result.time, !names_area && !is_tied}));
     return cache_.keep_unless_kept(entry, "bitcode", content_key_ + (is_tied ? id_ : ""));
   }
 
   std::optional<CompilerResult> run_back_end(const fs::path& entry) {
     const auto note = read_packed(entry / note_file).get<Note>();
     fs::path bitcode = entry / product_file;
-    if (!note.is_for_any_site) {
-      write_file(scratch_ / product_file, for_this_site(MappedFile(bitcode).bytes()));
+    if (!note.is_for_any_area) {
+      write_file(scratch_ / product_file, for_this_area(MappedFile(bitcode).bytes()));
       bitcode = scratch_ / product_file;
     }
     Command options = all_options();
     append(options, {"-Qunused-arguments", "-x", "ir"});
     CompilerResult result = call(std::move(options), bitcode, compile_.object);
     if (result.status != 0 || !result.evidence.diagnostics.empty()) return std::nullopt;
-    result.evidence.diagnostics = for_this_site(note.diagnostics);
+    result.evidence.diagnostics = for_this_area(note.diagnostics);
     result.time += note.time;
-    finish(result, note.is_for_any_site);
+    finish(result, note.is_for_any_area);
     return result;
   }
 
@@ -258,10 +258,10 @@ class CachedCompile {
   fs::path gcov_notes() const { return fs::path(compile_.object).replace_extension(".gcno"); }
 
   void write_depfile() const {
-    if (!compile_.depfile.empty()) write_file(compile_.depfile, for_this_site(reading_.depfile));
+    if (!compile_.depfile.empty()) write_file(compile_.depfile, for_this_area(reading_.depfile));
   }
 
-  void finish(const CompilerResult& result, bool is_for_any_site) const {
+  void finish(const CompilerResult& result, bool is_for_any_area) const {
     write_depfile();
     if (content_key_.empty()) return;
     const fs::path entry = scratch_ / "object";
@@ -270,9 +270,9 @@ class CachedCompile {
     if (has(compile_.options, "-ftest-coverage"))
       fs::copy_file(gcov_notes(), entry / gcov_notes_file);
     write_file(entry / note_file,
-               packed(Note{for_any_site(result.evidence.diagnostics), result.evidence.applied,
-                           result.time, is_for_any_site}));
-    cache_.keep_unless_kept(entry, "object", object_key() + (is_for_any_site ? "" : id_));
+               packed(Note{for_any_area(result.evidence.diagnostics), result.evidence.applied,
+                           result.time, is_for_any_area}));
+    cache_.keep_unless_kept(entry, "object", object_key() + (is_for_any_area ? "" : id_));
   }
 
   CachedResult restore(const fs::path& entry) const {
@@ -285,10 +285,10 @@ class CachedCompile {
     write_depfile();
     const auto note = read_packed(entry / note_file).get<Note>();
     return {
-        {0, {note.applied, for_this_site(note.diagnostics)}, note.time}, Reuse::object, inputs_};
+        {0, {note.applied, for_this_area(note.diagnostics)}, note.time}, Reuse::object, inputs_};
   }
 
-  const fs::path& site_;
+  const fs::path& area_;
   const std::string id_;
   const fs::path directory_ = fs::current_path();
   const WrapperPlan& plan_;
@@ -304,10 +304,10 @@ class CachedCompile {
 
 }  // namespace
 
-CachedResult compile_with_cache(const fs::path& site, const WrapperPlan& plan,
+CachedResult compile_with_cache(const fs::path& area, const WrapperPlan& plan,
                                 const Command& compiler, const SingleCompile& compile,
                                 Descriptor& slot) {
-  return CachedCompile(site, plan, compiler, compile).run(slot);
+  return CachedCompile(area, plan, compiler, compile).run(slot);
 }
 
 }  // namespace pgokit::builder

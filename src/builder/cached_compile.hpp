@@ -3,7 +3,7 @@
 // The options and the folder lead to the files that the last such compile read. Those files'
 // contents then lead to the object, if it was made with these flags and this profile, and with
 // Clang to the unoptimised bitcode, from which any variant's object can be made. A result that
-// names its site is kept for that site alone. Whenever the second stage has anything to say, the
+// names its area is kept for that area alone. Whenever the second stage has anything to say, the
 // source is compiled directly after all, so that diagnostics are the compiler's own.
 #pragma once
 
@@ -20,7 +20,7 @@ struct CachedResult {
 };
 
 // `slot` is held on entry, and is given up while another process makes the bitcode.
-CachedResult compile_with_cache(const fs::path& site, const WrapperPlan& plan,
+CachedResult compile_with_cache(const fs::path& area, const WrapperPlan& plan,
                                 const Command& compiler, const SingleCompile& compile,
                                 Descriptor& slot);
 

@@ -100,19 +100,19 @@ class BorrowedLockFile {
 }  // namespace
 
 std::string CargoBuilder::target() const {
-  const std::string named = target_in(site().settings.args);
-  return named.empty() ? site().host : named;
+  const std::string named = target_in(context().settings.args);
+  return named.empty() ? context().host : named;
 }
 
 void CargoBuilder::compile() const {
-  const BuildSettings& settings = site().settings;
+  const BuildSettings& settings = context().settings;
   const Command targets = targets_of(settings);
   Command command = {"cargo",
                      "build",
                      "--target-dir",
-                     site().folder,
+                     context().folder,
                      "--jobs",
-                     std::to_string(site().jobs),
+                     std::to_string(context().jobs),
                      "--message-format=json-render-diagnostics"};
   const auto sets_profile = [](const std::string& word) {
     return word.starts_with("--profile") || word == "--release" || word == "-r";
@@ -121,24 +121,24 @@ void CargoBuilder::compile() const {
     const auto is_bench = [](const std::string& name) { return name.starts_with("bench:"); };
     command.emplace_back(std::ranges::any_of(targets, is_bench) ? "--profile=bench" : "--release");
   }
-  if (target_in(settings.args).empty()) append(command, {"--target", site().host});
+  if (target_in(settings.args).empty()) append(command, {"--target", context().host});
   for (const std::string& name : targets) append(command, selection_of(name));
   append(command, settings.args);
 
-  const BorrowedLockFile lock(top_folder(), site().folder);
+  const BorrowedLockFile lock(top_folder(), context().folder);
   process::require({.command = command,
                     .directory = top_folder(),
-                    .env = site().env,
-                    .output = site().folder / messages_file,
-                    .errors = site().log},
-                   "build-failed", "building the variant " + site().variant);
+                    .env = context().env,
+                    .output = context().folder / messages_file,
+                    .errors = context().log},
+                   ErrorCode::build_failed, "building the variant " + context().variant);
 }
 
 fs::path CargoBuilder::program() const {
-  const Command selection = selection_of(site().settings.program);
+  const Command selection = selection_of(context().settings.program);
   const std::string kind = selection.front().substr(2);
   const std::string& name = selection.back();
-  for (const Json& artifact : artifacts_in(site().folder)) {
+  for (const Json& artifact : artifacts_in(context().folder)) {
     const Json& built = artifact["target"];
     if (artifact["executable"].is_string()) {
       const bool is_unit_test = kind == "bin" && artifact["profile"]["test"] == true;
@@ -158,8 +158,8 @@ fs::path CargoBuilder::program() const {
 // These decide symbol names, and Cargo keeps the objects of every set that it has seen.
 std::string CargoBuilder::settings_state() const {
   Digest digest;
-  add_outside_settings(digest, site().project.source);
-  for (fs::recursive_directory_iterator walk(site().project.source), end; walk != end; ++walk) {
+  add_outside_settings(digest, context().project.source);
+  for (fs::recursive_directory_iterator walk(context().project.source), end; walk != end; ++walk) {
     const fs::path name = walk->path().filename();
     if (name == "target" || name == ".pgo" || name == ".git") walk.disable_recursion_pending();
     if (name == "Cargo.toml" || name == "Cargo.lock" || name == ".cargo") {

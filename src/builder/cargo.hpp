@@ -14,7 +14,7 @@ class CargoBuilder final : public Builder {
   void compile() const override;
   fs::path program() const override;
   std::string settings_state() const override;
-  fs::path shipped_folder() const override { return site().folder / target(); }
+  fs::path shipped_folder() const override { return context().folder / target(); }
 
  private:
   std::string target() const;

@@ -6,22 +6,22 @@ namespace pgokit::builder {
 
 void CMakeBuilder::configure() const {
   Command command = {"cmake", "-S",          top_folder(),
-                     "-B",    site().folder, "-DCMAKE_BUILD_TYPE=Release"};
-  if (!names_generator(site().settings)) command.emplace_back("-GNinja");
-  append(command, site().settings.args);
-  run("configuring", command, site().project.root);
+                     "-B",    context().folder, "-DCMAKE_BUILD_TYPE=Release"};
+  if (!names_generator(context().settings)) command.emplace_back("-GNinja");
+  append(command, context().settings.args);
+  run("configuring", command, context().project.root);
 }
 
 void CMakeBuilder::compile() const {
   Command command = {"cmake",
                      "--build",
-                     site().folder,
+                     context().folder,
                      "--config",
                      "Release",
                      "--parallel",
-                     std::to_string(site().jobs)};
-  for (const std::string& target : site().settings.targets) append(command, {"--target", target});
-  run("building", command, site().project.root);
+                     std::to_string(context().jobs)};
+  for (const std::string& target : context().settings.targets) append(command, {"--target", target});
+  run("building", command, context().project.root);
   remove_dead_ninja_outputs();
 }
 

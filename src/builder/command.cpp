@@ -43,7 +43,7 @@ void prepare_script_for(const Command& args, Command& command) {
   command.push_back(command[0]);
   if (args.empty() || contains(script, "$@") || contains(script, "$*") || contains(script, "$1"))
     return;
-  throw UsageError("bad-config", "the build's script would ignore the 'args' " + shell_line(args),
+  throw UsageError(ErrorCode::bad_config, "the build's script would ignore the 'args' " + shell_line(args),
                    R"(Write "$@" in 'command' where they belong. For ./configure and make, set )"
                    R"(system = "autotools" and remove 'command'.)");
 }
@@ -51,14 +51,14 @@ void prepare_script_for(const Command& args, Command& command) {
 }  // namespace
 
 bool CommandBuilder::is_left_out(const fs::path& path) const {
-  const Project& project = site().project;
+  const Project& project = context().project;
   return path.filename() == ".pgo" || path.filename() == ".git" || path == project.profiles ||
          path == project.file;
 }
 
 std::vector<fs::directory_entry> CommandBuilder::source_entries() const {
   std::vector<fs::directory_entry> entries;
-  const fs::path& source = site().project.source;
+  const fs::path& source = context().project.source;
   constexpr auto options = fs::directory_options::follow_directory_symlink |
                            fs::directory_options::skip_permission_denied;
   for (fs::recursive_directory_iterator walk(source, options), end; walk != end; ++walk) {
@@ -72,9 +72,9 @@ std::vector<fs::directory_entry> CommandBuilder::source_entries() const {
 }
 
 void CommandBuilder::configure() const {
-  const fs::path& source = site().project.source;
+  const fs::path& source = context().project.source;
   for (const fs::directory_entry& entry : source_entries()) {
-    const fs::path copy = site().folder / entry.path().lexically_relative(source);
+    const fs::path copy = context().folder / entry.path().lexically_relative(source);
     // Through a link to a folder outside, every variant would write, and find, the same objects.
     if (entry.is_symlink() && !leads_out(entry, source)) {
       // A link within the source stays within the copy, so that the build cannot write through it.
@@ -101,10 +101,10 @@ void CommandBuilder::configure() const {
 }
 
 void CommandBuilder::compile() const {
-  Command command = site().settings.command;
-  prepare_script_for(site().settings.args, command);
-  append(command, site().settings.args);
-  append(command, site().settings.targets);
+  Command command = context().settings.command;
+  prepare_script_for(context().settings.args, command);
+  append(command, context().settings.args);
+  append(command, context().settings.targets);
   run("building", command, copied_top_folder());
 }
 

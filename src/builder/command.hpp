@@ -14,7 +14,7 @@ class CommandBuilder : public Builder {
   std::string source_state() const override;
 
  protected:
-  fs::path copied_top_folder() const { return site().folder / site().settings.subdir; }
+  fs::path copied_top_folder() const { return context().folder / context().settings.subdir; }
   // Whether a file or folder of the source stays out of the copy.
   virtual bool is_left_out(const fs::path& path) const;
 

@@ -14,10 +14,10 @@
 namespace pgokit::builder {
 namespace {
 
-int start_and_wait(const fs::path& site, process::Invocation invocation, int errors) {
+int start_and_wait(const fs::path& area, process::Invocation invocation, int errors) {
   // A compiler that is itself a wrapper looks for the real one on PATH, and must not find us.
   invocation.env.emplace("PATH",
-                         replace_all(environment_value("PATH"), (site / "bin").string() + ":", ""));
+                         replace_all(environment_value("PATH"), (area / "bin").string() + ":", ""));
   invocation.env[inside_wrapper_variable] = "1";
   return process::wait_for(
       process::Spawner(invocation, {STDIN_FILENO, STDOUT_FILENO, errors}, process::Session::inherit)
@@ -49,27 +49,27 @@ class Collector {
   Descriptor writer_;  // last, so that it closes first and lets the reader end
 };
 
-CompilerResult run_once(const fs::path& site, process::Invocation invocation) {
+CompilerResult run_once(const fs::path& area, process::Invocation invocation) {
   const MemoryFile errors;
   Collector dump;
   for (std::string& word : invocation.command) {
     if (word.ends_with("={evidence}")) word = replace_all(word, "{evidence}", dump.path());
   }
   const Stopwatch clock;
-  const int status = start_and_wait(site, std::move(invocation), errors.descriptor().get());
+  const int status = start_and_wait(area, std::move(invocation), errors.descriptor().get());
   const Seconds time = clock.elapsed();
   return {status, toolchain::read_evidence(errors.read(), dump.finish()), time};
 }
 
 }  // namespace
 
-int pass_through(const fs::path& site, process::Invocation invocation) {
-  return start_and_wait(site, std::move(invocation), STDERR_FILENO);
+int pass_through(const fs::path& area, process::Invocation invocation) {
+  return start_and_wait(area, std::move(invocation), STDERR_FILENO);
 }
 
-CompilerResult run_compiler(const fs::path& site, process::Invocation invocation) {
-  const CompilerResult result = run_once(site, invocation);
-  return switch_to_names_for_thunks(invocation.command, result) ? run_once(site, invocation)
+CompilerResult run_compiler(const fs::path& area, process::Invocation invocation) {
+  const CompilerResult result = run_once(area, invocation);
+  return switch_to_names_for_thunks(invocation.command, result) ? run_once(area, invocation)
                                                                 : result;
 }
 

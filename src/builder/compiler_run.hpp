@@ -16,10 +16,10 @@ struct CompilerResult {
   Seconds time{};
 };
 
-// With our own streams; gives its status. `site` is the folder of the wrappers.
-int pass_through(const fs::path& site, process::Invocation invocation);
+// With our own streams; gives its status. `area` is the folder of the wrappers.
+int pass_through(const fs::path& area, process::Invocation invocation);
 
 // Keeps back what it says on stderr, and to a file named {evidence}.
-CompilerResult run_compiler(const fs::path& site, process::Invocation invocation);
+CompilerResult run_compiler(const fs::path& area, process::Invocation invocation);
 
 }  // namespace pgokit::builder

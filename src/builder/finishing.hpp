@@ -1,19 +1,19 @@
 // Changes to a build's products after it ends. The build system must not see them, so each original
-// is set aside in the site, and put back before the next build.
+// is set aside in the area, and put back before the next build.
 #pragma once
 
 #include <functional>
 
-#include "builder/site.hpp"
+#include "builder/area.hpp"
 
 namespace pgokit::builder {
 
 class Finishing {
  public:
-  explicit Finishing(const Site& site)
-      : build_(site.link()),
-        originals_(site.folder() / "originals"),
-        draft_(site.folder() / "finished") {}
+  explicit Finishing(const BuildArea& area)
+      : build_(area.link()),
+        originals_(area.folder() / "originals"),
+        draft_(area.folder() / "finished") {}
 
   // `change` reads its first argument and writes its second.
   void replace(const fs::path& file,

@@ -24,7 +24,7 @@ constexpr const char* compiler_field = "the compiler";
 constexpr const char* profile_field = "the profile";
 constexpr const char* pgokit_field = "pgokit";
 
-// Files of a site.
+// Files of a build area.
 constexpr const char* stamp_file = "stamp.json";
 constexpr const char* configure_inputs_file = "configure-inputs";
 constexpr const char* last_command_file = "last-command";
@@ -48,7 +48,7 @@ std::string build_environment() {
   return shell_line(settings);
 }
 
-// `configured` is a site, or its copy.
+// `configured` is a build area, or its copy.
 std::vector<std::string> changed_since_configuring(const fs::path& source,
                                                    const fs::path& configured) {
   const fs::path record = configured / configure_inputs_file;
@@ -63,32 +63,32 @@ bool has_expired(const fs::path& configured, const fs::path& command) {
 }  // namespace
 
 VariantBuild::VariantBuild(const Project& project, BuildRequest request)
-    : request_(std::move(request)), source_(project.source), site_(request_.folder) {
+    : request_(std::move(request)), source_(project.source), area_(request_.folder) {
   const BuildSettings& settings = request_.settings;
   const toolchain::Compilers& compilers = request_.compilers;
   const int jobs = request_.plan.jobs;
 
-  Environment env = wrapper_environment(site_.folder(), compilers);
+  Environment env = wrapper_environment(area_.folder(), compilers);
   env["PGOKIT_BUILD"] = "1";               // tells the CMake module to leave the flags to us
   env.merge(toolchain::discard_counts());  // of generators that the build runs
   env.insert(request_.plan.flags.env.begin(), request_.plan.flags.env.end());
   env["MAKEFLAGS"] = fmt::format("-j{}", jobs);
-  builder_ = make_builder({project, settings, site_.link().filename(), site_.build(), env,
+  builder_ = make_builder({project, settings, area_.link().filename(), area_.build(), env,
                            request_.log, jobs, compilers.rust ? compilers.rust->host : ""});
 
   stamp_ = {{compiler_field, toolchain::fingerprint(compilers)},
             {"the build settings", shell_line({settings.system, settings.subdir}) +
                                        shell_line(settings.args) + shell_line(settings.command) +
                                        builder_->settings_state()},
-            {"the project's place", shell_line({project.source, site_.folder().parent_path()})},
+            {"the project's place", shell_line({project.source, area_.folder().parent_path()})},
             {"the flags in the environment", build_environment()},
             {pgokit_field, toolchain::version_of(installed_file("pgokit-cc")) +
                                digest_of_path(installed_file("counts.c"))}};
   configuration_ = Digest().add("stamp", json_text(stamp_)).hex();
 
   const Recipe& recipe = request_.recipe;
-  const bool is_trial_of_lto = recipe.is_trial && Candidate{recipe.steps}.has_lto();
-  stamp_.insert({{"the variant's flags", flags_text(request_) + (is_trial_of_lto ? "trial" : "")},
+  const bool is_lto_only_for_timing = recipe.is_only_timed && Candidate{recipe.steps}.has_lto();
+  stamp_.insert({{"the variant's flags", flags_text(request_) + (is_lto_only_for_timing ? "trial" : "")},
                  {profile_field, recipe.profile ? digest_of_path(recipe.profile->file) : ""},
                  {source_field, builder_->source_state()}});
   for (auto& [field, value] : stamp_) value = value.empty() ? "" : Digest().add(field, value).hex();
@@ -97,13 +97,13 @@ VariantBuild::VariantBuild(const Project& project, BuildRequest request)
 bool VariantBuild::tracks_changes() const { return stamp_.at(source_field).empty(); }
 
 std::optional<std::string> VariantBuild::why_afresh() const {
-  const fs::path file = site_.folder() / stamp_file;
-  if (!fs::exists(file) || !fs::exists(site_.link())) return "it has not been built";
+  const fs::path file = area_.folder() / stamp_file;
+  if (!fs::exists(file) || !fs::exists(area_.link())) return "it has not been built";
   const Json earlier = Json::parse(read_file(file));
-  if (has_expired(site_.folder(), request_.scratch))
+  if (has_expired(area_.folder(), request_.scratch))
     return "what its build reads or writes is not all known";
   // A build system that configures again keeps the old values of options, unlike a new folder.
-  std::vector<std::string> changed = changed_since_configuring(source_, site_.folder());
+  std::vector<std::string> changed = changed_since_configuring(source_, area_.folder());
   for (const auto& [field, value] : stamp_) {
     if (earlier.value(field, "") != value) changed.push_back(field);
   }
@@ -117,11 +117,11 @@ std::optional<std::string> VariantBuild::why_afresh() const {
 std::map<fs::path, fs::path> VariantBuild::stale_objects() const {
   std::map<fs::path, fs::path> stale;
   std::unordered_map<std::string, std::optional<std::string>> digests;
-  for (const auto& [object, files] : read_inputs(site_.folder())) {
+  for (const auto& [object, files] : read_inputs(area_.folder())) {
     for (const auto& [file, digest] : files) {
       const auto [now, is_new] = digests.try_emplace(file);
       // What the build makes itself, it also tracks.
-      if (is_new && !is_inside(file, site_.folder())) now->second = content_digest(file);
+      if (is_new && !is_inside(file, area_.folder())) now->second = content_digest(file);
       if (now->second && now->second != digest && fs::exists(object)) stale.emplace(object, file);
     }
   }
@@ -135,34 +135,34 @@ std::vector<fs::path> VariantBuild::changed_sources() const {
 }
 
 void VariantBuild::configure() const {
-  install_wrappers(site_.folder(), request_.compilers);
+  install_wrappers(area_.folder(), request_.compilers);
   builder_->configure();
   if (!builder_->configures_apart()) return;
   std::vector<fs::path> files = builder_->build_files();
-  std::erase_if(files, [&](const fs::path& file) { return is_inside(file, site_.folder()); });
-  record_configure_inputs(source_, files, site_.folder() / configure_inputs_file);
+  std::erase_if(files, [&](const fs::path& file) { return is_inside(file, area_.folder()); });
+  record_configure_inputs(source_, files, area_.folder() / configure_inputs_file);
   if (builder_->is_unbounded())
-    write_file(site_.folder() / unbounded_file, request_.scratch.string());
+    write_file(area_.folder() / unbounded_file, request_.scratch.string());
 }
 
 // Configuring may also write to the source, so only its latest result is good for a copy.
 void VariantBuild::start_afresh() const {
-  const Json flags = {{"variant", site_.link().filename()}, {"flags", request_.plan.flags}};
+  const Json flags = {{"variant", area_.link().filename()}, {"flags", request_.plan.flags}};
   const fs::path journal = request_.log.parent_path() / "builds.jsonl";
   write_all(open_file(journal, O_WRONLY | O_CREAT | O_APPEND), json_text(flags, -1), journal);
 
-  site_.make_empty();
+  area_.make_empty();
   if (!builder_->configures_apart()) return configure();
-  const fs::path configured = site_.folder().parent_path() / "configured" / configuration_;
+  const fs::path configured = area_.folder().parent_path() / "configured" / configuration_;
   const Descriptor turn = lock_file(request_.scratch / "configuring");
   if (fs::exists(configured) && !has_expired(configured, request_.scratch) &&
       changed_since_configuring(source_, configured).empty())
-    return site_.copy_from(configured);
+    return area_.copy_from(configured);
   // In one move, so that no part is left to pass for the whole.
   if (fs::exists(configured.parent_path()))
     fs::rename(configured.parent_path(), Cache(request_.scratch).draft());
   configure();
-  site_.copy_to(configured);
+  area_.copy_to(configured);
 }
 
 void VariantBuild::publish_plan() const {
@@ -172,19 +172,19 @@ void VariantBuild::publish_plan() const {
   plan.only_below = builder_->shipped_folder();
   for (std::string& word : plan.flags.compile) {
     if (!word.ends_with("={build}")) continue;
-    word = replace_all(word, "{build}", site_.build().string());
-    plan.relative_to = site_.build();
+    word = replace_all(word, "{build}", area_.build().string());
+    plan.relative_to = area_.build();
   }
   add_link_flags(compilers,
-                 build_runtime_objects(compilers, recipe, site_.folder(), request_.fallback_counts),
+                 build_runtime_objects(compilers, recipe, area_.folder(), request_.fallback_counts),
                  plan.flags);
   if (toolchain::does_only_as_told(compilers)) plan.cache = request_.cache;
   plan.compiler_digest = stamp_.at(compiler_field) + stamp_.at(pgokit_field);
   if (recipe.profile) plan.profile = recipe.profile->file;
   plan.profile_digest = stamp_.at(profile_field);
   plan.shares_front_end = compilers.c_id.family == "clang";
-  plan.is_trial = recipe.is_trial;
-  write_plan(site_.folder(), plan);
+  plan.is_only_timed = recipe.is_only_timed;
+  write_plan(area_.folder(), plan);
 }
 
 void VariantBuild::check_program(const fs::path& program) const {
@@ -196,29 +196,29 @@ void VariantBuild::check_program(const fs::path& program) const {
     }
   }
   throw Failure(
-      "no-program", "the build did not make " + program.string(),
+      ErrorCode::no_program, "the build did not make " + program.string(),
       "Correct 'program' or 'targets' in [build]. " + suggest(request_.settings.program, built));
 }
 
 fs::path VariantBuild::program() const {
   if (request_.settings.program.empty()) return {};
-  return site_.as_linked(builder_->program().lexically_normal().string());
+  return area_.as_linked(builder_->program().lexically_normal().string());
 }
 
 Built VariantBuild::run() const {
-  const fs::path stamp = site_.folder() / stamp_file;
-  const fs::path last_command = site_.folder() / last_command_file;
+  const fs::path stamp = area_.folder() / stamp_file;
+  const fs::path last_command = area_.folder() / last_command_file;
 
   const Descriptor turn =
-      lock_file(request_.scratch / site_.id());  // it may be built ahead of need
+      lock_file(request_.scratch / area_.id());  // it may be built ahead of need
   fs::create_directories(request_.log.parent_path());
   if (why_afresh()) start_afresh();
-  Finishing(site_).undo();
+  Finishing(area_).undo();
   const std::string command =
       shell_line({request_.scratch}) + shell_line(request_.settings.targets);
   if (!fs::exists(last_command) || read_file(last_command) != command) {
     // Only a build system that tracks changes can pick up after a build that was cut short.
-    const fs::path unfinished = tracks_changes() ? stamp : site_.folder() / "unfinished";
+    const fs::path unfinished = tracks_changes() ? stamp : area_.folder() / "unfinished";
     if (fs::exists(stamp)) {
       fs::rename(stamp, unfinished);
     } else {
@@ -227,9 +227,9 @@ Built VariantBuild::run() const {
     publish_plan();
     // The build system goes by times, which a copied file or an upgraded package may keep.
     for (const auto& [object, file] : stale_objects()) {
-      if (is_inside(object, site_.build())) fs::remove(object);
+      if (is_inside(object, area_.build())) fs::remove(object);
     }
-    const Descriptor alone = fs::exists(site_.folder() / unbounded_file)
+    const Descriptor alone = fs::exists(area_.folder() / unbounded_file)
                                  ? lock_file(request_.scratch / "unbounded")
                                  : Descriptor();
     builder_->compile();
@@ -237,15 +237,15 @@ Built VariantBuild::run() const {
     write_file(last_command, command);
   }
 
-  Built built{request_.folder, program(), read_records(site_.folder(), tracks_changes())};
+  Built built{request_.folder, program(), read_records(area_.folder(), tracks_changes())};
   for (CallRecord& call : built.records.calls) {
-    call.output = site_.as_linked(call.output.string());
-    for (std::string& word : call.arguments) word = site_.as_linked(word);
+    call.output = area_.as_linked(call.output.string());
+    for (std::string& word : call.arguments) word = area_.as_linked(word);
   }
   if (!built.program.empty()) check_program(built.program);
   if (built.records.compiles == 0 &&
       !(request_.plan.flags.compile.empty() && request_.plan.flags.rust.empty())) {
-    throw Failure("compiler-bypassed",
+    throw Failure(ErrorCode::compiler_bypassed,
                   "the build compiled nothing through pgokit's compiler wrapper, so the variant " +
                       request_.folder.filename().string() + " has none of its flags",
                   "Let the build use $CC and $CXX, or cc and c++ from PATH. A toolchain file or "

@@ -1,10 +1,10 @@
 // One variant's build. Since the build system does not see our flags, it cannot know when they
-// change; so a stamp records all that the site was made from, and any difference empties it. That
+// change; so a stamp records all that the area was made from, and any difference empties it. That
 // costs little: variants get a copy of one configured folder, and compiles are cached.
 #pragma once
 
 #include "builder/builder.hpp"
-#include "builder/site.hpp"
+#include "builder/area.hpp"
 #include "builder/wrapper_plan.hpp"
 #include "toolchain/compilers.hpp"
 
@@ -52,7 +52,7 @@ class VariantBuild {
 
   BuildRequest request_;
   fs::path source_;
-  Site site_;
+  BuildArea area_;
   std::unique_ptr<Builder> builder_;
   std::map<std::string, std::string> stamp_;
   std::string configuration_;  // a digest of the part of the stamp that configuring depends on

@@ -15,14 +15,14 @@ namespace pgokit::builder {
 namespace {
 
 // Passes on what the compiler said, and records which functions it applied counts to.
-int conclude(const fs::path& site, const std::string& name, CallRecord record,
+int conclude(const fs::path& area, const std::string& name, CallRecord record,
              const CachedResult& result) {
   const CompilerResult& compiler = result.compiler;
   write_all(Descriptor(::dup(STDERR_FILENO)), compiler.evidence.diagnostics, "stderr");
   record.applied = compiler.evidence.applied;
   record.time = compiler.time;
   record.reuse = result.reuse;
-  if (compiler.status == 0) write_record(site, name, record, result.inputs);
+  if (compiler.status == 0) write_record(area, name, record, result.inputs);
   return compiler.status;
 }
 
@@ -80,7 +80,7 @@ std::string value_after(const Command& words, const std::string& option) {
 
 }  // namespace
 
-int wrap_c_compiler(const fs::path& site, const Command& compiler, Command arguments) {
+int wrap_c_compiler(const fs::path& area, const Command& compiler, Command arguments) {
   const fs::path directory = fs::current_path();
   const CompilerCall call = classify(arguments, directory);
   const fs::path object = directory / call.output;
@@ -95,10 +95,10 @@ int wrap_c_compiler(const fs::path& site, const Command& compiler, Command argum
     return process::Invocation{command};
   };
 
-  const auto plan = call.is_probe ? std::nullopt : read_plan(site);
+  const auto plan = call.is_probe ? std::nullopt : read_plan(area);
   if (!plan || (!call.compiles && !call.links) ||
       (!plan->only_below.empty() && !is_inside(object, plan->only_below)))
-    return pass_through(site, command_with({}));
+    return pass_through(area, command_with({}));
 
   Descriptor slot = plan->take_slot();
   CallRecord record{
@@ -114,7 +114,7 @@ int wrap_c_compiler(const fs::path& site, const Command& compiler, Command argum
     const auto single = as_single_compile(arguments, plan->flags.compile);
     if (single && !plan->cache.empty()) {
       record.output = directory / single->object;
-      return conclude(site, name, record, compile_with_cache(site, *plan, compiler, *single, slot));
+      return conclude(area, name, record, compile_with_cache(area, *plan, compiler, *single, slot));
     }
     append(added, plan->flags.compile);
     append(added, plan->evidence_flags.compile);
@@ -131,13 +131,13 @@ int wrap_c_compiler(const fs::path& site, const Command& compiler, Command argum
     }
     append(added, plan->evidence_flags.link);
   }
-  return conclude(site, name, record, {run_compiler(site, command_with(added))});
+  return conclude(area, name, record, {run_compiler(area, command_with(added))});
 }
 
-int wrap_rustc(const fs::path& site, Command command) {
+int wrap_rustc(const fs::path& area, Command command) {
   // rustc's linker is the C wrapper, so PATH stays as it is.
   process::Invocation invocation{.env = {{"PATH", environment_value("PATH")}}};
-  const auto plan = read_plan(site);
+  const auto plan = read_plan(area);
   const std::string crate = value_after(command, "--crate-name");
   const fs::path output = value_after(command, "--out-dir");
   // Cargo names the crate in the environment, which a build script's probe does not.
@@ -149,7 +149,7 @@ int wrap_rustc(const fs::path& site, Command command) {
                     .compiles = true,
                     .linked_bitcode = has(command, "lto=thin") || has(command, "lto=fat")};
   invocation.command = std::move(command);
-  if (!is_shipped) return pass_through(site, invocation);
+  if (!is_shipped) return pass_through(area, invocation);
 
   const Descriptor slot = plan->take_slot();
 
@@ -158,17 +158,17 @@ int wrap_rustc(const fs::path& site, Command command) {
   append(invocation.command, plan->evidence_flags.rust);
   if (!plan->evidence_flags.rust.empty()) {
     // Code generators that run at once would garble the evidence. An empty jobserver allows one.
-    const fs::path no_jobs = site / "no-jobs" / std::to_string(::getpid());
+    const fs::path no_jobs = area / "no-jobs" / std::to_string(::getpid());
     fs::create_directories(no_jobs.parent_path());
     ::mkfifo(no_jobs.c_str(), 0600);
     const Descriptor jobs = open_file(no_jobs, O_RDWR);
     fs::remove(no_jobs);
     invocation.env["CARGO_MAKEFLAGS"] = "--jobserver-auth=fifo:" + path_of(jobs).string();
-    return conclude(site, name, record, {run_compiler(site, invocation)});
+    return conclude(area, name, record, {run_compiler(area, invocation)});
   }
   // The jobserver's descriptors do not reach the child.
   invocation.env["CARGO_MAKEFLAGS"] = "";
-  return conclude(site, name, record, {run_compiler(site, invocation)});
+  return conclude(area, name, record, {run_compiler(area, invocation)});
 }
 
 }  // namespace pgokit::builder

@@ -6,9 +6,9 @@
 
 namespace pgokit::builder {
 
-int wrap_c_compiler(const fs::path& site, const Command& compiler, Command arguments);
+int wrap_c_compiler(const fs::path& area, const Command& compiler, Command arguments);
 
 // `command` starts with rustc, as Cargo passes it to a RUSTC_WRAPPER.
-int wrap_rustc(const fs::path& site, Command command);
+int wrap_rustc(const fs::path& area, Command command);
 
 }  // namespace pgokit::builder

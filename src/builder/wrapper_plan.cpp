@@ -8,7 +8,7 @@
 namespace pgokit::builder {
 
 PGOKIT_JSON(WrapperPlan, flags, evidence_flags, only_below, relative_to, cache, compiler_digest,
-            profile, profile_digest, shares_front_end, is_trial, job_slots, jobs, urgency)
+            profile, profile_digest, shares_front_end, is_only_timed, job_slots, jobs, urgency)
 
 PGOKIT_JSON(CallRecord, output, arguments, compiles, links, linked_bitcode, level, applied, time,
             reuse)
@@ -20,31 +20,31 @@ Descriptor WrapperPlan::take_slot() const {
   return JobSlots(job_slots, jobs).take(urgency);
 }
 
-void write_plan(const fs::path& site, const WrapperPlan& plan) {
-  write_file(site / "plan", packed(plan));
+void write_plan(const fs::path& area, const WrapperPlan& plan) {
+  write_file(area / "plan", packed(plan));
 }
 
-std::optional<WrapperPlan> read_plan(const fs::path& site) {
-  if (!fs::exists(site / "plan")) return std::nullopt;
-  return read_packed(site / "plan").get<WrapperPlan>();
+std::optional<WrapperPlan> read_plan(const fs::path& area) {
+  if (!fs::exists(area / "plan")) return std::nullopt;
+  return read_packed(area / "plan").get<WrapperPlan>();
 }
 
-void write_record(const fs::path& site, const std::string& name, const CallRecord& record,
+void write_record(const fs::path& area, const std::string& name, const CallRecord& record,
                   const Values& inputs) {
   // A wrapper that is killed leaves no part of a record.
   const std::string file = Digest().add("name", name).hex();
   const auto put = [&](const char* folder, const Json& value) {
-    fs::create_directories(site / folder);
-    write_file(site / file, packed(value));
-    fs::rename(site / file, site / folder / file);
+    fs::create_directories(area / folder);
+    write_file(area / file, packed(value));
+    fs::rename(area / file, area / folder / file);
   };
   put("records", record);
   put("inputs", CompileInputs{record.output, inputs});
 }
 
-CompileRecords read_records(const fs::path& site, bool only_existing) {
+CompileRecords read_records(const fs::path& area, bool only_existing) {
   CompileRecords records;
-  for (const fs::path& file : files_below(site / "records")) {
+  for (const fs::path& file : files_below(area / "records")) {
     auto record = read_packed(file).get<CallRecord>();
     if (only_existing && !fs::exists(record.output)) continue;
     records.compiles += record.compiles ? 1 : 0;
@@ -58,8 +58,8 @@ CompileRecords read_records(const fs::path& site, bool only_existing) {
   return records;
 }
 
-std::vector<CompileInputs> read_inputs(const fs::path& site) {
-  return map_to_vector(files_below(site / "inputs"),
+std::vector<CompileInputs> read_inputs(const fs::path& area) {
+  return map_to_vector(files_below(area / "inputs"),
                        [](const fs::path& file) { return read_packed(file).get<CompileInputs>(); });
 }
 

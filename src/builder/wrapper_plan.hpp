@@ -1,4 +1,4 @@
-// The files through which pgo and pgokit-cc talk, in a variant's site.
+// The files through which pgo and pgokit-cc talk, in a variant's area.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,7 @@ struct WrapperPlan {
   fs::path profile;
   std::string profile_digest;
   bool shares_front_end = false;
-  bool is_trial = false;
+  bool is_only_timed = false;
 
   fs::path job_slots;
   int jobs = 1;
@@ -32,8 +32,8 @@ struct WrapperPlan {
   Descriptor take_slot() const;
 };
 
-void write_plan(const fs::path& site, const WrapperPlan& plan);
-std::optional<WrapperPlan> read_plan(const fs::path& site);
+void write_plan(const fs::path& area, const WrapperPlan& plan);
+std::optional<WrapperPlan> read_plan(const fs::path& area);
 
 enum class Reuse { none, front_end_made, front_end, object };
 
@@ -51,10 +51,10 @@ struct CallRecord {
 };
 
 // A later call with the same `name` replaces the record. `inputs` are files with their digests.
-void write_record(const fs::path& site, const std::string& name, const CallRecord& record,
+void write_record(const fs::path& area, const std::string& name, const CallRecord& record,
                   const Values& inputs = {});
 
-// What the wrapper saw of the builds since the site was made.
+// What the wrapper saw of the builds since the area was made.
 struct CompileRecords {
   size_t compiles = 0;
   bool linked_bitcode = false;
@@ -65,7 +65,7 @@ struct CompileRecords {
 };
 
 // With `only_existing`, leaves out compiles whose object is gone.
-CompileRecords read_records(const fs::path& site, bool only_existing);
+CompileRecords read_records(const fs::path& area, bool only_existing);
 
 // What a compile read, as far as that is known.
 struct CompileInputs {
@@ -73,6 +73,6 @@ struct CompileInputs {
   Values files;  // each with a digest of what it held
 };
 
-std::vector<CompileInputs> read_inputs(const fs::path& site);
+std::vector<CompileInputs> read_inputs(const fs::path& area);
 
 }  // namespace pgokit::builder

@@ -56,7 +56,7 @@ bool bears_on(const std::string& option, const std::string& command) {
 }
 
 [[noreturn]] void refuse_lack_of_command() {
-  throw UsageError("bad-usage", "no command is given",
+  throw UsageError(ErrorCode::bad_usage, "no command is given",
                    "`pgo --help` lists the commands. In a new project, start with `pgo init`.");
 }
 
@@ -67,7 +67,7 @@ bool bears_on(const std::string& option, const std::string& command) {
     for (const Parameter& option : command.options) known.insert(option.flags.back());
   }
   const std::string name = word.substr(0, word.find('='));
-  throw UsageError("bad-usage", subject + " has no option '" + name + "'",
+  throw UsageError(ErrorCode::bad_usage, subject + " has no option '" + name + "'",
                    suggest(name, {known.begin(), known.end()}));
 }
 
@@ -76,7 +76,7 @@ bool bears_on(const std::string& option, const std::string& command) {
 void limit_to(CLI::Option* option, const std::vector<std::string>& choices) {
   option->type_name(join(choices, "|"))->each([option, choices](const std::string& value) {
     if (has(choices, value)) return;
-    throw UsageError("bad-usage", option->get_name() + " cannot be '" + value + "'",
+    throw UsageError(ErrorCode::bad_usage, option->get_name() + " cannot be '" + value + "'",
                      suggest(value, choices));
   });
 }
@@ -160,7 +160,7 @@ void CommandLine::put_command_first(std::vector<std::string>& words) const {
     const std::string& word = words[at];
     if (!word.starts_with('-')) {
       if (std::ranges::none_of(commands, [&](auto* each) { return each->get_name() == word; })) {
-        throw UsageError("bad-usage", "there is no command '" + word + "'",
+        throw UsageError(ErrorCode::bad_usage, "there is no command '" + word + "'",
                          suggest(word, map_to_vector(synopsis_of(app_).commands, &Synopsis::name)));
       }
       std::rotate(words.begin(), words.begin() + at, words.begin() + at + 1);
@@ -187,7 +187,7 @@ void CommandLine::refuse(const CLI::ParseError& error) const {
     if (word.starts_with('-') && word != "--") refuse_option(word, "pgo " + command(), {synopsis});
   }
   throw UsageError(
-      "bad-usage", error.what(),
+      ErrorCode::bad_usage, error.what(),
       "Usage: " + usage_of(synopsis) + ". `pgo " + command() + " --help` has examples.");
 }
 
@@ -198,13 +198,13 @@ void CommandLine::settle_output() {
   std::string& format = arguments_.format;
   const bool is_named = sub.count("--format") > 0;
   if (arguments_.for_scripts && is_named && format != "json")
-    throw UsageError("bad-usage", "--json contradicts --format " + format, "Give one of them.");
+    throw UsageError(ErrorCode::bad_usage, "--json contradicts --format " + format, "Give one of them.");
   if (!is_named) format = arguments_.for_scripts ? "json" : report::format_for(output);
   report::require_format(format, formats_of(command()), "pgo " + command());
   arguments_.makes_report = sub.get_option_no_throw("--keep-private") != nullptr;
   if (output.empty()) return;
   if (fs::is_directory(output) || !fs::is_directory(fs::absolute(output).parent_path())) {
-    throw UsageError("bad-usage", "cannot write the result to " + output.string(),
+    throw UsageError(ErrorCode::bad_usage, "cannot write the result to " + output.string(),
                      "Give --output a file in a folder that exists.");
   }
 }

@@ -23,7 +23,7 @@ bool is_published(const Arguments& arguments) {
 }  // namespace
 
 void refuse_gate(const std::string& subject) {
-  throw UsageError("bad-usage", subject + " has no verdict for --gate to check",
+  throw UsageError(ErrorCode::bad_usage, subject + " has no verdict for --gate to check",
                    "Give --gate to `pgo run`, `pgo bench` or `pgo report`.");
 }
 

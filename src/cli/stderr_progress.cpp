@@ -70,10 +70,11 @@ void StderrProgress::end_stage() {
   stage_.clear();
 }
 
-void StderrProgress::stage(const std::string& name) {
+void StderrProgress::stage(Stage stage, const std::string& subject) {
   const std::lock_guard lock(mutex_);
   end_stage();
-  stage_ = without_escapes(name);
+  stage_ = name_of(stage) + " " + without_escapes(subject);
+  stage_.front() = static_cast<char>(std::toupper(stage_.front()));
   detail_.clear();
   fraction_ = 0;
   stage_clock_ = line_clock_ = Stopwatch();

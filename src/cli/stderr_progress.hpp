@@ -16,7 +16,7 @@ class StderrProgress final : public Progress {
   StderrProgress();
   ~StderrProgress() override;
 
-  void stage(const std::string& name) override;
+  void stage(Stage stage, const std::string& subject) override;
   void advance(double fraction, const std::string& detail) override;
   void note(const std::string& text) override;
 

@@ -62,7 +62,7 @@ std::optional<Exclusions::AxisSet> Exclusions::blame(const Cell& cell) {
 
 std::optional<Exclusions::AxisSet> Exclusions::fill(Cell& cell, size_t next) {
   if (steps_ > limit::steps_around_rules) {
-    throw UsageError("bad-config",
+    throw UsageError(ErrorCode::bad_config,
                      fmt::format("finding cells that 'exclude' allows takes more than the limit of "
                                  "{} steps",
                                  limit::steps_around_rules),

@@ -44,7 +44,7 @@ std::vector<Cell> cells_of(const Workload& workload, const Axes& axes, Phase pha
         workload.cover == Cover::automatic && cells.size() <= most_cells_trained_in_full;
     if (!may_cover || !is_training || is_small) return cells;
   } else if (!may_cover) {
-    throw UsageError("bad-config",
+    throw UsageError(ErrorCode::bad_config,
                      fmt::format("the matrix has {:.7g} cells, and the limit is {}",
                                  cell_count(workload, phase), limit::configurations),
                      axes.size() > 1
@@ -136,7 +136,7 @@ std::vector<Configuration> select(std::vector<Configuration> configurations,
            });
   });
   if (configurations.empty()) {
-    throw UsageError("no-configuration", "--only " + join(globs, " ") + " matches no configuration",
+    throw UsageError(ErrorCode::no_configuration, "--only " + join(globs, " ") + " matches no configuration",
                      "A glob matches whole names, such as " + some_of(names, 2) + ".");
   }
   return configurations;

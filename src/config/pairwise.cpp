@@ -17,7 +17,7 @@ namespace {
 
 UsageError too_large(size_t most, const char* things) {
   return {
-      "bad-config",
+      ErrorCode::bad_config,
       fmt::format("a pairwise cover of the matrix has more than the limit of {} {}", most, things),
       "Give its largest axes fewer values."};
 }

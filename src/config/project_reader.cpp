@@ -51,7 +51,7 @@ void check_paths(const Project& project) {
                              const char* reason) {
     for (const std::string& mark : marks) {
       if (!contains(folder.string(), mark)) continue;
-      throw UsageError("unusable-path",
+      throw UsageError(ErrorCode::unusable_path,
                        fmt::format("{} has '{}' in its path, {}", folder.string(), mark, reason),
                        "Rename the folder that has it, or move the project.");
     }
@@ -224,7 +224,7 @@ std::vector<std::string> build_systems_in(const fs::path& folder) {
 
 Project load_project(const fs::path& file) {
   if (!fs::is_regular_file(file)) {
-    throw UsageError("no-config", "there is no " + file.string(),
+    throw UsageError(ErrorCode::no_config, "there is no " + file.string(),
                      "Write one with `pgo init`, or pass --config FILE.");
   }
   const TomlDocument document(file);

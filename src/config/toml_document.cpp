@@ -85,13 +85,13 @@ std::string location(const toml::source_region& where) {
 
 UsageError mistake(const toml::source_region& where, const std::string& problem,
                    const std::string& hint) {
-  return {"bad-config", location(where) + ": " + problem, hint};
+  return {ErrorCode::bad_config, location(where) + ": " + problem, hint};
 }
 
 TomlDocument::TomlDocument(const fs::path& file) : lines_(1) {
   if (fs::file_size(file) > limit::config_mib * limit::mebibyte) {
     throw UsageError(
-        "bad-config",
+        ErrorCode::bad_config,
         fmt::format("{} is larger than the limit of {} MiB", file.string(), limit::config_mib),
         "Check that it is the right file. Keep long inputs in files of their own.");
   }

@@ -71,7 +71,7 @@ std::vector<Command> recorded_calls(const std::deque<ElfFile>& files) {
 BuildFacts binary_facts(const fs::path& program, const std::vector<fs::path>& libraries) {
   const std::deque<ElfFile> files = open_with_libraries(program, libraries);
   BuildFacts facts{.compiler = compilers_of(files),
-                   .compile_flags = effective_flags(recorded_calls(files), Stage::compile, {}),
+                   .compile_flags = effective_flags(recorded_calls(files), CallKind::compile, {}),
                    .needs = instruction_level(files)};
   std::set<std::string> linked;
   for (const ElfFile& file : files) {

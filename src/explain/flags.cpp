@@ -15,13 +15,13 @@ bool starts_with_any(std::string_view text, Words starts) {
   return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
 }
 
-bool is_noise(const std::string& flag, Stage stage) {
+bool is_noise(const std::string& flag, CallKind stage) {
   if (!flag.starts_with('-')) {
     const bool is_library = flag.ends_with(".a") || flag.ends_with(".so") || contains(flag, ".so.");
-    return stage == Stage::compile || !is_library;
+    return stage == CallKind::compile || !is_library;
   }
-  if (stage == Stage::compile && starts_with_any(flag, {"-l", "-Wl,", "-Xlinker"})) return true;
-  if (stage == Stage::link && starts_with_any(flag, {"-D", "-U", "-std="})) return true;
+  if (stage == CallKind::compile && starts_with_any(flag, {"-l", "-Wl,", "-Xlinker"})) return true;
+  if (stage == CallKind::link && starts_with_any(flag, {"-D", "-U", "-std="})) return true;
   if (flag.starts_with("-W") && !starts_with_any(flag, {"-Wl,", "-Wa,", "-Wp,"})) return true;
   return has(Words{"-c", "-w", "-v", "-pipe", "-", "--", "--test"}, flag) ||
          starts_with_any(flag, {"-o",
@@ -110,7 +110,7 @@ std::string without_paths(std::string text, const Values& folders) {
   return text;
 }
 
-std::vector<std::string> effective_flags(const std::vector<Command>& calls, Stage stage,
+std::vector<std::string> effective_flags(const std::vector<Command>& calls, CallKind stage,
                                          const Values& folders) {
   std::map<std::string, size_t> uses;
   for (const Command& call : calls) {

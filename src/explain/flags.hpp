@@ -17,14 +17,14 @@ bool selects_instructions(std::string_view flag);
 // With each of `folders`, given as name and path, replaced by its name.
 std::string without_paths(std::string text, const Values& folders);
 
-enum class Stage { compile, link };
+enum class CallKind { compile, link };
 
 // Ends a flag that not every call has.
 inline constexpr std::string_view in_some_calls = " (some files)";
 
 // The options that shape the code, sorted; without files, search paths, warnings and overridden
 // options.
-std::vector<std::string> effective_flags(const std::vector<Command>& calls, Stage stage,
+std::vector<std::string> effective_flags(const std::vector<Command>& calls, CallKind stage,
                                          const Values& folders);
 
 }  // namespace pgokit::explain

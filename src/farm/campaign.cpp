@@ -54,7 +54,7 @@ void cancel_and_discard(const fs::path& campaign, Progress& progress) {
   discard(campaign);
 }
 
-std::vector<fs::path> programs_of(const executor::Subject& subject) {
+std::vector<fs::path> programs_of(const runner::Subject& subject) {
   std::vector<fs::path> files = files_below(subject.build);
   std::erase_if(files, [](const fs::path& file) { return ::access(file.c_str(), X_OK) != 0; });
   append(files, subject.libraries);
@@ -71,7 +71,7 @@ std::vector<fs::path> programs_of(const executor::Subject& subject) {
 }  // namespace
 
 Digest digest_of_work(const Project& project, const std::vector<Configuration>& configurations,
-                      const std::vector<executor::Subject>& subjects) {
+                      const std::vector<runner::Subject>& subjects) {
   Digest digest;
   digest.add("pgo", digest_of_path("/proc/self/exe"));
   // Without the workloads' places in pgo.toml, which move when [slurm] gains a line.
@@ -86,7 +86,7 @@ Digest digest_of_work(const Project& project, const std::vector<Configuration>& 
     each.workload = workload;
   }
   digest.add("configurations", encode(work)).add("batch", encode(project.slurm.batch));
-  for (const executor::Subject& subject : subjects) {
+  for (const runner::Subject& subject : subjects) {
     digest.add("subject", encode(subject));
     for (const fs::path& file : programs_of(subject)) digest.add("program", digest_of_path(file));
   }
@@ -137,7 +137,7 @@ std::map<size_t, std::string> Campaign::run(const std::string& job, const std::v
     const TaskError& error = failed.error;
     if (error.is_usage) throw UsageError(error.code, error.message, error.hint);
     if (error.subject.empty()) throw Failure(error.code, error.message, error.hint);
-    throw executor::SubjectFailure({error.code, error.message, error.hint}, error.subject);
+    throw runner::SubjectFailure({error.code, error.message, error.hint}, error.subject);
   }
 }
 

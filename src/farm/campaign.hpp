@@ -2,7 +2,7 @@
 // results, so a command that is run again finds its jobs, and a different one never does.
 #pragma once
 
-#include "executor/subject.hpp"
+#include "runner/subject.hpp"
 #include "farm/job.hpp"
 #include "support/digest.hpp"
 
@@ -10,7 +10,7 @@ namespace pgokit::farm {
 
 // Of pgo, the configurations, the files that they name, and the subjects' programs.
 Digest digest_of_work(const Project& project, const std::vector<Configuration>& configurations,
-                      const std::vector<executor::Subject>& subjects);
+                      const std::vector<runner::Subject>& subjects);
 
 // For work that runs here, which jobs that an earlier command left must not run beside.
 void abandon_campaigns(const fs::path& farm, Progress& progress);

@@ -25,15 +25,15 @@ std::atomic<bool> controller_has_answered = false;
 void refuse_final_state(const slurm::TaskState& task) {
   const std::string job = "Slurm job " + task.array;
   if (task.state == "CANCELLED") {
-    throw Failure("job-cancelled", job + " was cancelled",
+    throw Failure(ErrorCode::job_cancelled, job + " was cancelled",
                   "Run the same command again. The tasks that finished are kept.");
   }
   if (task.state == "TIMEOUT" || task.state == "DEADLINE") {
-    throw Failure("job-limit", "a task of " + job + " ran out of time",
+    throw Failure(ErrorCode::job_limit, "a task of " + job + " ran out of time",
                   "Raise `time`, or lower `batch`, in [slurm].");
   }
   if (task.state == "OUT_OF_MEMORY") {
-    throw Failure("job-limit", "a task of " + job + " ran out of memory",
+    throw Failure(ErrorCode::job_limit, "a task of " + job + " ran out of memory",
                   "Raise `memory` in [slurm].");
   }
 }
@@ -112,7 +112,7 @@ class Job {
 
   Failure lost(size_t number) const {
     const std::string tail = tail_of(folder_.log(number));
-    return {"task-lost",
+    return {ErrorCode::task_lost,
             fmt::format("a task of the Slurm job {} ended {} times without a result", name_,
                         most_submissions) +
                 (tail.empty() ? "" : "\nThe end of " + folder_.log(number).string() + ":\n" + tail),

@@ -22,7 +22,7 @@ struct Task {
 
 // What a task threw, to be thrown again by pgo.
 struct TaskError {
-  std::string code;
+  ErrorCode code = ErrorCode::system_error;
   std::string message;
   std::string hint;
   bool is_usage = false;

@@ -31,7 +31,7 @@ std::vector<train::ConfigurationProfile> profiles_of(
 
 Findings summarise(const Findings& findings) {
   Findings first_of_each;
-  std::map<std::string, std::set<std::string>> messages;
+  std::map<FindingCode, std::set<std::string>> messages;
   for (const Finding& finding : findings) {
     if (!messages.contains(finding.code)) first_of_each.push_back(finding);
     messages[finding.code].insert(finding.message);

@@ -38,7 +38,7 @@ size_t whole_number(std::string_view text) {
 }
 
 Failure damaged(const std::string& shard, const std::string& problem) {
-  return {"damaged-shard", shard + " is damaged: " + problem,
+  return {ErrorCode::damaged_shard, shard + " is damaged: " + problem,
           "Copy its whole folder again, or train that shard again."};
 }
 
@@ -95,7 +95,7 @@ bool holds_shard(const fs::path& folder) { return fs::is_regular_file(folder / i
 void require_room_for_shard(const fs::path& folder) {
   if (!fs::exists(folder) || holds_shard(folder)) return;
   if (fs::is_directory(folder) && fs::is_empty(folder)) return;
-  throw UsageError("output-in-use", folder.string() + " exists, and is not a shard",
+  throw UsageError(ErrorCode::output_in_use, folder.string() + " exists, and is not a shard",
                    "Give --output a new or empty folder.");
 }
 
@@ -126,7 +126,7 @@ Shard read_shard(const fs::path& folder) try {
   if (!stored.is_object() || !stored.contains("format"))
     throw damaged(name, std::string(index_name) + " is unfinished or unreadable");
   if (stored.at("format") != shard_format) {
-    throw Failure("mismatched-shard", name + " is from another version of pgokit",
+    throw Failure(ErrorCode::mismatched_shard, name + " is from another version of pgokit",
                   "Use one version for the shards and the merge.");
   }
   const Json body = stored.value("shard", Json());

@@ -15,7 +15,7 @@ constexpr const char* train_alike =
 
 Failure mismatch(const Shard& shard, const std::string& problem,
                  const std::string& hint = train_alike) {
-  return {"mismatched-shard", shard.title() + " " + problem, hint};
+  return {ErrorCode::mismatched_shard, shard.title() + " " + problem, hint};
 }
 
 std::vector<fs::path> shards_in(const fs::path& folder) {
@@ -24,7 +24,7 @@ std::vector<fs::path> shards_in(const fs::path& folder) {
   if (fs::is_directory(folder)) found.assign(fs::directory_iterator(folder), {});
   std::erase_if(found, std::not_fn(holds_shard));
   if (found.empty()) {
-    throw Failure("missing-shard", "there is no shard in " + folder.string(),
+    throw Failure(ErrorCode::missing_shard, "there is no shard in " + folder.string(),
                   "Name the folders that `pgo-train --shard I/N --output DIR` wrote.");
   }
   std::ranges::sort(found);
@@ -122,7 +122,7 @@ ShardSet::ShardSet(const std::vector<fs::path>& folders) {
 void ShardSet::require_each_once() const {
   const auto index_of = [](const Shard& shard) { return shard.id.index; };
   if (const auto twin = std::ranges::adjacent_find(shards_, {}, index_of); twin != shards_.end()) {
-    throw Failure("repeated-shard",
+    throw Failure(ErrorCode::repeated_shard,
                   fmt::format("shard {} is given twice: {} and {}", twin->id.text(),
                               twin[0].folder.string(), twin[1].folder.string()),
                   "Give each shard once, or its counts would be doubled.");
@@ -133,7 +133,7 @@ void ShardSet::require_each_once() const {
   }
   if (missing.empty()) return;
   throw Failure(
-      "missing-shard",
+      ErrorCode::missing_shard,
       fmt::format(
           fmt::runtime(missing.size() == 1 ? "shard {} is missing" : "shards {} are missing"),
           some_of(missing, 10)),

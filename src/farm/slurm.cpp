@@ -29,7 +29,7 @@ Command without_defaults(const Command& command) {
 
 std::string ask(const Command& command, const fs::path& directory = {}) {
   if (!process::find_program(command.front())) {
-    throw UsageError("no-slurm", "--executor slurm needs " + command.front() + " on PATH",
+    throw UsageError(ErrorCode::no_slurm, "--executor slurm needs " + command.front() + " on PATH",
                      "Run pgo where you submit jobs. Debian: apt install slurm-client");
   }
   const MemoryFile output;
@@ -47,11 +47,11 @@ std::string ask(const Command& command, const fs::path& directory = {}) {
   for (const char* sign : {"Unable to contact slurm controller", "Socket timed out", "Zero Bytes",
                            "Connection re", "standby mode", "Transport endpoint"}) {
     if (!contains(message, sign)) continue;
-    throw Unreachable("slurm-unreachable", "Slurm's controller does not answer. " + message,
+    throw Unreachable(ErrorCode::slurm_unreachable, "Slurm's controller does not answer. " + message,
                       "When `scontrol ping` shows it up, run the same command again. It takes up "
                       "any jobs that it had submitted.");
   }
-  throw Failure("slurm-refused", message,
+  throw Failure(ErrorCode::slurm_refused, message,
                 "Check [slurm] in pgo.toml against what `sinfo` shows. If a limit on submitted "
                 "jobs is in the way, lower max_queued there.");
 }
@@ -68,7 +68,7 @@ size_t largest_array() {
   const std::string settings = ask({"scontrol", "show", "config"});
   const size_t size = number_after(settings, "\nMaxArraySize").value_or(0);
   if (size == 0) {
-    throw Failure("slurm-refused", "this cluster allows no job arrays (MaxArraySize is 0)",
+    throw Failure(ErrorCode::slurm_refused, "this cluster allows no job arrays (MaxArraySize is 0)",
                   "Submit `pgo-train --shard I/N` as ordinary jobs instead.");
   }
   return std::clamp<size_t>(number_after(settings, "max_array_tasks").value_or(size), 1, size);

@@ -22,7 +22,7 @@ Descriptor wait_until_alone(const JobFolder& folder) {
 }
 
 TaskError describe(const Error& error) {
-  const auto* blamed = dynamic_cast<const executor::SubjectFailure*>(&error);
+  const auto* blamed = dynamic_cast<const runner::SubjectFailure*>(&error);
   return {error.code(), error.what(), error.hint(),
           dynamic_cast<const UsageError*>(&error) != nullptr,
           blamed == nullptr ? "" : blamed->subject};

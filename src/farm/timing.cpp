@@ -15,7 +15,7 @@ namespace {
 constexpr size_t usual_batch = 10;
 
 // A contest, with its entrants by number.
-struct Heat {
+struct NumberedContest {
   Configuration configuration;
   Indices entrants;
   bool known_to_share = false;
@@ -24,7 +24,7 @@ struct Heat {
 struct Order {
   Project project;
   std::vector<bench::Entrant> entrants;
-  std::vector<Heat> heats;
+  std::vector<NumberedContest> contests;
   bench::Schedule schedule;
 };
 
@@ -40,11 +40,11 @@ Order order_of(const Project& project, const std::vector<bench::Contest>& contes
   std::map<const bench::Entrant*, size_t> numbers;
   const auto number_of = [&](const bench::Entrant* entrant) {
     const auto [entry, is_new] = numbers.try_emplace(entrant, numbers.size());
-    if (is_new) order.entrants.push_back(bench::unseated(*entrant));
+    if (is_new) order.entrants.push_back(bench::without_folder(*entrant));
     return entry->second;
   };
   for (const bench::Contest& each : contests) {
-    order.heats.push_back(
+    order.contests.push_back(
         {each.configuration, map_to_vector(each.entrants, number_of), each.known_to_share});
   }
   return order;
@@ -52,13 +52,13 @@ Order order_of(const Project& project, const std::vector<bench::Contest>& contes
 
 // Without the seed, which is new in each command.
 std::string key_of(const Order& order) {
-  Digest digest = digest_of_work(order.project, map_to_vector(order.heats, &Heat::configuration),
+  Digest digest = digest_of_work(order.project, map_to_vector(order.contests, &NumberedContest::configuration),
                                  map_to_vector(order.entrants, &bench::Entrant::subject));
   bench::Schedule schedule = order.schedule;
   schedule.seed = 0;
   digest.add("schedule", encode(schedule)).add("entrants", encode(order.entrants));
-  for (const Heat& heat : order.heats)
-    digest.add("heat", encode(std::pair(heat.entrants, heat.known_to_share)));
+  for (const NumberedContest& contest : order.contests)
+    digest.add("contest", encode(std::pair(contest.entrants, contest.known_to_share)));
   return digest.hex();
 }
 
@@ -69,9 +69,9 @@ std::vector<Indices> batches_of(const Order& order, bool alone) {
   const size_t size = stated > 0 ? stated : usual;
   std::vector<Indices> batches;
   std::map<std::string, size_t> batch_of_sweep;
-  for (size_t index = 0; index < order.heats.size(); ++index) {
-    const Workload& workload = *order.heats[index].configuration.workload;
-    if (executor::may_overlap(workload, order.schedule.rules.overlap) == alone) continue;
+  for (size_t index = 0; index < order.contests.size(); ++index) {
+    const Workload& workload = *order.contests[index].configuration.workload;
+    if (runner::may_overlap(workload, order.schedule.rules.overlap) == alone) continue;
     if (batch_of_sweep.contains(workload.name)) {
       batches[batch_of_sweep[workload.name]].push_back(index);
       continue;
@@ -86,9 +86,9 @@ std::vector<Indices> batches_of(const Order& order, bool alone) {
 // With its share of the measuring time.
 Task task_for(const Order& whole, const Indices& batch, bool alone) {
   Order order{whole.project, whole.entrants,
-              map_to_vector(batch, [&](size_t index) { return whole.heats[index]; }),
+              map_to_vector(batch, [&](size_t index) { return whole.contests[index]; }),
               whole.schedule};
-  const double share = static_cast<double>(batch.size()) / static_cast<double>(whole.heats.size());
+  const double share = static_cast<double>(batch.size()) / static_cast<double>(whole.contests.size());
   bench::Schedule& schedule = order.schedule;
   if (schedule.budget) *schedule.budget *= share;
   schedule.pace.least *= share;
@@ -121,7 +121,7 @@ bench::Measured measure(const Project& project, const std::vector<bench::Contest
   const auto shared = std::ranges::find_if(partitions, slurm::forces_sharing);
   campaign.end();
   if (shared != partitions.end()) {
-    throw Failure("node-not-exclusive",
+    throw Failure(ErrorCode::node_not_exclusive,
                   "the partition " + *shared +
                       " has OverSubscribe=FORCE, so other jobs can disturb the timing",
                   "Set `partition` in [slurm] to one that honours --exclusive.");
@@ -132,11 +132,11 @@ bench::Measured measure(const Project& project, const std::vector<bench::Contest
 
 std::string time_batch(const std::string& input, const fs::path& attempt, Progress& progress) {
   auto order = decode<Order>(input);
-  bench::seat(order.entrants, attempt / "seats");
-  const auto contests = map_to_vector(order.heats, [&](const Heat& heat) {
+  bench::assign_folders(order.entrants, attempt / "subjects");
+  const auto contests = map_to_vector(order.contests, [&](const NumberedContest& contest) {
     const auto entrant = [&](size_t number) { return &std::as_const(order.entrants).at(number); };
-    return bench::Contest{heat.configuration, map_to_vector(heat.entrants, entrant),
-                          heat.known_to_share};
+    return bench::Contest{contest.configuration, map_to_vector(contest.entrants, entrant),
+                          contest.known_to_share};
   });
   const Machine machine = bench::describe_machine();
   Outcome outcome{bench::measure(order.project, contests, order.schedule, progress),

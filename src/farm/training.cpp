@@ -56,7 +56,7 @@ class FarmTrainer {
     Indices together;
     Indices alone;
     for (size_t index = 0; index < whole_.configurations.size(); ++index)
-      (executor::may_overlap(workload_of(index)) ? together : alone).push_back(index);
+      (runner::may_overlap(workload_of(index)) ? together : alone).push_back(index);
     fs::create_directories(whole_.request.fallback_counts);
     const size_t stated = whole_.project.slurm.batch;
     run_batches("batches", stated > 0 ? cut_up(together, stated) : batches_by_time(together),

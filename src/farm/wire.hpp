@@ -98,7 +98,7 @@ class Reader {
  private:
   std::string_view take(size_t count) {
     if (count > rest_.size()) {
-      throw Failure("damaged-task", "a file of a Slurm task is cut short",
+      throw Failure(ErrorCode::damaged_task, "a file of a Slurm task is cut short",
                     "Run `pgo clean`, then the command again.");
     }
     const std::string_view taken = rest_.substr(0, count);

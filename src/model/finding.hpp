@@ -2,12 +2,13 @@
 
 #include <string>
 #include <vector>
+#include "support/finding_code.hpp"
 
 namespace pgokit {
 
-// Something the user should know about a result that is valid all the same. `code` is stable.
+// Something the user should know about a result that is valid all the same.
 struct Finding {
-  std::string code;
+  FindingCode code = FindingCode::unknown;
   std::string message;
 };
 

@@ -24,6 +24,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(RunKind, {{RunKind::project, "project"},
                                        {RunKind::imported, "imported"},
                                        {RunKind::crossval, "crossval"}})
 
+inline void to_json(Json& json, FindingCode code) { json = name_of(code); }
+inline void from_json(const Json& json, FindingCode& code) { code = finding_named(json); }
+
 PGOKIT_JSON(Finding, code, message)
 PGOKIT_JSON(Flags, compile, link, rust, env)
 PGOKIT_JSON(CompilerId, family, version)
@@ -33,7 +36,7 @@ PGOKIT_JSON(Contribution, name, weight, count, multiplier, share, identity, hot_
 PGOKIT_JSON(StoredProfile, file, digest, counting, normalized, protect_untrained)
 PGOKIT_JSON(Candidate, steps, weights, withheld)
 PGOKIT_JSON(TrainedVariant, candidate, compiler, counting, profile, bolt_profile)
-PGOKIT_JSON(Attempt, candidate, against, training_speedup)
+PGOKIT_JSON(RaceResult, candidate, against, training_speedup)
 PGOKIT_JSON(BuildRecord, system, args, targets)
 PGOKIT_JSON(Manifest, format, project, compiler, build, profile, configurations, chosen,
             held_because, variants, flags)

@@ -33,7 +33,7 @@ struct Recipe {
   std::vector<std::string> steps;
   fs::path bolt_profile;
   std::string owner;      // the user's variant whose settings apply, if any
-  bool is_trial = false;  // only timed, so its static libraries need not be fit to ship
+  bool is_only_timed = false;  // only timed, so its static libraries need not be fit to ship
 };
 
 struct Flags {

@@ -88,7 +88,7 @@ struct VariantRecord {
 };
 
 // One result of the search. It is from training inputs, and picked among many, so proves nothing.
-struct Attempt {
+struct RaceResult {
   std::string candidate;
   std::string against;
   double training_speedup = 1;
@@ -130,7 +130,7 @@ struct Run {
   size_t trained_configurations = 0;
   std::string chosen;                   // empty: whichever contender is fastest
   std::vector<VariantRecord> variants;  // the baseline first
-  std::vector<Attempt> attempts;
+  std::vector<RaceResult> attempts;
   std::vector<Measurement> measurements;
   Findings findings;
   std::vector<TimeSpent> time_spent;  // adds up to the command's wall time

@@ -24,7 +24,7 @@ Findings unverified_outputs(const std::vector<Configuration>& configurations) {
     return each.harness != Harness::none && each.workload->check.empty();
   };
   if (std::ranges::none_of(configurations, has_no_check)) return {};
-  return {{"output-not-compared",
+  return {{FindingCode::output_not_compared,
            "A benchmark harness prints timings, so its cases were checked only for errors and exit "
            "status."}};
 }
@@ -61,12 +61,12 @@ std::vector<bench::Entrant> enter_variants(const Session& session, std::vector<V
     run.chosen = chosen;
   } else if (manifest && std::ranges::any_of(names, is_a_rival)) {
     run.findings.push_back(
-        {"stored-choice", "pgo-build and the CMake module build " + chosen +
+        {FindingCode::stored_choice, "pgo-build and the CMake module build " + chosen +
                               ". To change that, run pgo-train --variants NAME."});
   }
 
   for (auto& [name, recipe] : orders) {
-    recipe->is_trial = session.options.variants.empty() && chosen != release_variant &&
+    recipe->is_only_timed = session.options.variants.empty() && chosen != release_variant &&
                        name != chosen && recipe->owner.empty() && !recipe->steps.empty();
   }
   const std::vector<BuildOutcome> outcomes = build_together(session, orders);
@@ -74,13 +74,13 @@ std::vector<bench::Entrant> enter_variants(const Session& session, std::vector<V
   std::vector<bench::Entrant> entrants;
   for (size_t index = 0; index < names.size(); ++index) {
     const std::string& name = names[index];
-    const bool is_a_step = orders[index].recipe->is_trial;
+    const bool is_a_step = orders[index].recipe->is_only_timed;
     try {
       variants.push_back(outcomes[index].get());
     } catch (const Failure& error) {
       if (!is_a_step || name == pgo_variant) throw;
-      run.findings.push_back({"step-not-shown", name + " is left out, because it fails to build (" +
-                                                    error.code() + ")."});
+      run.findings.push_back({FindingCode::step_not_shown, name + " is left out, because it fails to build (" +
+                                                    name_of(error.code()) + ")."});
       continue;
     }
     const Variant& variant = variants.back();
@@ -98,7 +98,7 @@ Findings untimed_cells(const Project& project) {
     if (!config::takes_part(*workload, Phase::eval) ||
         config::can_list_in_full(*workload, Phase::eval))
       continue;
-    findings.push_back({"pairwise-timing",
+    findings.push_back({FindingCode::pairwise_timing,
                         fmt::format("{} has {:.7g} cells, so only a set with every pair of values "
                                     "was timed. The others may differ.",
                                     workload->name, config::cell_count(*workload, Phase::eval))});
@@ -112,13 +112,13 @@ Findings narrow_scope(const Session& session, const std::vector<Configuration>& 
           timed, [](const Configuration& each) { return is_placeholder(*each.workload); })) {
     const auto& workload = timed.front().workload;
     findings.push_back(
-        {"placeholder-workload",
+        {FindingCode::placeholder_workload,
          "The workload " + workload->name + " only runs " + workload->command.back() +
              ", so these figures say nothing of real use. Give it real work in pgo.toml."});
   }
   if (!session.options.only.empty()) {
     findings.push_back(
-        {"partial-benchmark", "The verdict is of only the configurations that --only selects."});
+        {FindingCode::partial_benchmark, "The verdict is of only the configurations that --only selects."});
   }
   return findings;
 }

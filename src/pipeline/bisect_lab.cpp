@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "builder/site.hpp"
+#include "builder/area.hpp"
 #include "pipeline/collecting.hpp"
 #include "pipeline/ends.hpp"
 #include "pipeline/repository.hpp"
@@ -63,7 +63,7 @@ BisectLab::~BisectLab() {
 }
 
 void BisectLab::remove(const Build& made) const {
-  builder::Site(session_.workspace.build(made.settings.name)).remove();
+  builder::BuildArea(session_.workspace.build(made.settings.name)).remove();
   const std::string& commit = made.settings.revision;
   const auto needs_it = [&](const Build* end) { return end->settings.revision == commit; };
   if (!commit.empty() && std::ranges::none_of(ends_, needs_it))
@@ -94,14 +94,14 @@ BisectLab::Build& BisectLab::build(VariantSettings settings, bool is_an_end) {
 
 void BisectLab::give_up(Build& failed, const Failure& failure) {
   failed.variant.reset();
-  failures_.push_back(summary_of(failed.settings) + " (" + failure.code() + ")");
+  failures_.push_back(summary_of(failed.settings) + " (" + name_of(failure.code()) + ")");
   session_.progress.note("Stepping around " + failures_.back());
 }
 
 Run BisectLab::time(const Variant& before, const Variant& after, int effort) {
-  session_.progress.stage("Timing " + after.record.name + " against " + before.record.name);
+  session_.progress.stage(Stage::timing, after.record.name + " against " + before.record.name);
   std::vector<bench::Entrant> entrants = {{before.subject()}, {after.subject()}};
-  bench::seat(entrants, session_.workspace.bench());
+  bench::assign_folders(entrants, session_.workspace.bench());
   std::vector<Configuration> configurations = configurations_;
   bench::Schedule schedule = schedule_of(session_.project, session_.options);
   schedule.rules.compare_outputs = keep_only_checks(configurations);
@@ -154,9 +154,9 @@ std::optional<Slowdown> BisectLab::measure(const explain::Selection& before,
     return slowdown;
   } catch (const Failure& failure) {
     // A set-up or server that fails names no subject, and the newer build is the one to suspect.
-    const auto* named = dynamic_cast<const executor::SubjectFailure*>(&failure);
+    const auto* named = dynamic_cast<const runner::SubjectFailure*>(&failure);
     Build& failed = named != nullptr && named->subject == first.settings.name ? first : second;
-    if (failed.is_an_end || (named == nullptr && failure.code() != "workload-failed")) throw;
+    if (failed.is_an_end || (named == nullptr && failure.code() != ErrorCode::workload_failed)) throw;
     give_up(failed, failure);
     return std::nullopt;
   }
@@ -168,7 +168,7 @@ std::vector<std::string> BisectLab::configurations() const {
 
 Findings BisectLab::findings() const {
   if (failures_.empty()) return {};
-  return {{"builds-skipped", fmt::format("{} failed to build or run: {}.",
+  return {{FindingCode::builds_skipped, fmt::format("{} failed to build or run: {}.",
                                          count_of(failures_.size(), "step"), some_of(failures_))}};
 }
 

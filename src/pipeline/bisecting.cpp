@@ -24,14 +24,14 @@ VariantSettings end_to_bisect(const Session& session, const std::string& name,
                               const Command& comparison) {
   VariantSettings settings = settings_of_end(session, name);
   if (!settings.prebuilt.empty()) {
-    throw UsageError("cannot-bisect", name + " is prebuilt, so it has no settings to take apart",
+    throw UsageError(ErrorCode::cannot_bisect, name + " is prebuilt, so it has no settings to take apart",
                      "Write the options, flags and compiler that it was built with as a variant, "
                      "and bisect that. This shows what the binary tells of them:\n  " +
                          shell_line(comparison));
   }
   const bool is_own = find_by(session.project.variants, &VariantSettings::name, name) != nullptr;
   if (settings.optimize || (!is_own && !is_ad_hoc(settings) && name != release_variant)) {
-    throw UsageError("cannot-bisect",
+    throw UsageError(ErrorCode::cannot_bisect,
                      name + " is built by pgokit's own recipe, which bisect does not take apart",
                      "Give release, a git revision, or a variant of your own without 'optimize'. "
                      "To see where the time went:\n  " +
@@ -139,7 +139,7 @@ void narrow_to_commit(const Session& session, BisectLab& lab, const VariantSetti
   result.commits = found.searched;
   if (!found.slow_fork.empty()) {
     result.findings.push_back(
-        {"gain-on-good-side",
+        {FindingCode::gain_on_good_side,
          fmt::format("No commit of {0} brought the slowdown in: it is there already at {1}, where "
                      "the histories part. The gain is on the side of {2}. `{3}` shows where.",
                      result.bad, short_name(found.slow_fork), result.good,
@@ -148,7 +148,7 @@ void narrow_to_commit(const Session& session, BisectLab& lab, const VariantSetti
   }
   if (found.blame.outcome != BisectOutcome::found) {
     result.findings.push_back(
-        {"no-single-commit", found.searched == 0
+        {FindingCode::no_single_commit, found.searched == 0
                                  ? "The bad revision is older than the good one, so no commit "
                                    "brought the slowdown in."
                                  : "No single commit could be shown to account for the slowdown."});
@@ -169,12 +169,12 @@ void conclude(const Blame& blame, double min_effect, Bisection& result) {
   result.without_culprits = blame.without_culprits;
   result.share = blame.share();
   if (blame.is_blurred) {
-    result.findings.push_back({"not-separable",
+    result.findings.push_back({FindingCode::not_separable,
                                "The builds that would tell these apart fail, so some of them may "
                                "be harmless."});
   }
   if (blame.without_culprits && blame.without_culprits->low > 1 + min_effect) {
-    result.findings.push_back({"another-cause",
+    result.findings.push_back({FindingCode::another_cause,
                                "The other changes slow it too. Remove these from the variant, and "
                                "bisect again."});
   }

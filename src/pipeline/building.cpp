@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "builder/compile_options.hpp"
-#include "executor/libraries.hpp"
+#include "runner/libraries.hpp"
 #include "pipeline/origins.hpp"
 #include "pipeline/recipes.hpp"
 #include "profile/binary.hpp"
@@ -35,7 +35,7 @@ std::string describe_loss(const Freshness& freshness) {
 }
 
 Failure no_effect(const std::string& name, const std::string& problem) {
-  return {"step-not-applied", "in the variant " + name + ", " + problem,
+  return {ErrorCode::step_not_applied, "in the variant " + name + ", " + problem,
           "Let the build link with $CC or $CXX, and with no option that turns the step off; or "
           "choose another variant."};
 }
@@ -70,14 +70,14 @@ Variant verified(const Session& session, const std::string& name, const Recipe& 
                    .build_time = built.records.time,
                    .is_own = !recipe.owner.empty()},
                   built.folder,
-                  executor::shared_libraries(built.folder),
+                  runner::shared_libraries(built.folder),
                   built.records.levels,
                   built.records.calls};
   if (recipe.profile) variant.record.freshness = judge_profile(name, recipe, built.records);
   if (Candidate{recipe.steps}.has_lto()) {
     if (!built.records.linked_bitcode)
       throw no_effect(name, "no link had code for link-time optimisation");
-    if (!recipe.is_trial && session.toolchain(recipe.owner).has_fat_lto())
+    if (!recipe.is_only_timed && session.toolchain(recipe.owner).has_fat_lto())
       finishing_of(variant).remove_bitcode_from_archives();
   }
   const bool is_fresh =
@@ -91,7 +91,7 @@ Variant verified(const Session& session, const std::string& name, const Recipe& 
 }  // namespace
 
 builder::Finishing finishing_of(const Variant& variant) {
-  return builder::Finishing(builder::Site(variant.folder));
+  return builder::Finishing(builder::BuildArea(variant.folder));
 }
 
 builder::VariantBuild plan_build(const Session& session, const std::string& name,
@@ -124,7 +124,7 @@ builder::VariantBuild plan_build(const Session& session, const std::string& name
 }
 
 Variant build_recipe(const Session& session, const std::string& name, const Recipe& recipe) {
-  session.progress.stage("Building " + name);
+  session.progress.stage(Stage::building, name);
   return verified(session, name, recipe, plan_build(session, name, recipe).run());
 }
 
@@ -132,7 +132,7 @@ Variant as_last_built(const Session& session, const std::string& name) {
   const fs::path folder = session.workspace.build(name);
   return {{.name = name, .program = plan_build(session, name, recipe_of(session, name)).program()},
           folder,
-          executor::shared_libraries(folder)};
+          runner::shared_libraries(folder)};
 }
 
 void require_fresh(const Session& session, const Variant& variant) {
@@ -140,13 +140,13 @@ void require_fresh(const Session& session, const Variant& variant) {
   if (!freshness || (freshness->share >= threshold_of(session) && freshness->share > 0)) return;
   const auto manifest = session.profiles.find_manifest();
   if (manifest && manifest->project != session.project.name) {
-    throw Failure("foreign-profile",
+    throw Failure(ErrorCode::foreign_profile,
                   fmt::format("the stored profile is of the project '{}': only {}",
                               manifest->project, describe_loss(*freshness)),
                   "Run pgo-train, or point 'profiles' at this project's folder.");
   }
   throw Failure(
-      "stale-profile",
+      ErrorCode::stale_profile,
       "the stored profile is stale, or another program's: only " + describe_loss(*freshness),
       fmt::format("Run pgo-train. The threshold is {:g}% (min_freshness in [train]).",
                   100 * threshold_of(session)));
@@ -163,7 +163,7 @@ std::vector<BuildOutcome> build_together(const Session& session,
                                          const std::vector<BuildOrder>& orders) {
   if (orders.empty()) return {};
 
-  session.progress.stage("Building " + some_of(map_to_vector(orders, &BuildOrder::name)));
+  session.progress.stage(Stage::building, some_of(map_to_vector(orders, &BuildOrder::name)));
   std::vector<BuildOutcome> outcomes(orders.size());
   const auto build_one = [&](size_t index) {
     const auto& [name, given] = orders[index];
@@ -205,20 +205,20 @@ Findings build_findings(const Session& session, const std::vector<Variant>& vari
   Findings findings;
   for (const Variant& variant : variants) {
     const VariantRecord& record = variant.record;
-    const auto add = [&](const char* code, const std::string& message) {
+    const auto add = [&](FindingCode code, const std::string& message) {
       if (find_by(findings, &Finding::code, code) == nullptr) findings.push_back({code, message});
     };
     if (record.freshness && record.freshness->share < 0.999)
-      add("partly-stale", "In " + record.name + ", " + describe_loss(*record.freshness) + ".");
+      add(FindingCode::partly_stale, "In " + record.name + ", " + describe_loss(*record.freshness) + ".");
     if (variant.levels == std::set<std::string>{"0"} && !record.is_own) {
-      add("not-optimised",
+      add(FindingCode::not_optimised,
           "The project compiles without optimisation, so a profile can do little. Give its build "
           "-O2.");
     }
     if (Candidate{record.steps}.has_lto() &&
         !session.toolchain(owner_of(session, record.name)).has_fat_lto() &&
         std::ranges::any_of(builder::static_libraries(variant.folder), builder::has_bitcode)) {
-      add("bitcode-in-library",
+      add(FindingCode::bitcode_in_library,
           "The static libraries of " + record.name +
               " hold bitcode, so do not ship them. Clang 18 and later avoid this.");
     }
@@ -238,7 +238,7 @@ BuildResult build(const Session& session) {
   const auto variants = map_to_vector(build_together(session, orders), &BuildOutcome::get);
   Findings findings = build_findings(session, variants);
   if (has(names, chosen) && !manifest.held_because.empty()) {
-    findings.push_back({"held", "The last verdict was hold. " + manifest.held_because});
+    findings.push_back({FindingCode::held, "The last verdict was hold. " + manifest.held_because});
   }
   return {has(names, chosen) ? chosen : names.back(), map_to_vector(variants, &Variant::record),
           findings, session.progress.totals()};

@@ -3,7 +3,7 @@
 
 #include "builder/finishing.hpp"
 #include "builder/variant_build.hpp"
-#include "executor/subject.hpp"
+#include "runner/subject.hpp"
 #include "model/results.hpp"
 #include "pipeline/session.hpp"
 
@@ -17,7 +17,7 @@ struct Variant {
   std::vector<builder::CallRecord> calls;
   Environment env;  // that its workloads need
 
-  executor::Subject subject() const {
+  runner::Subject subject() const {
     return {.name = record.name,
             .build = folder,
             .program = record.program,

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "config/matrix.hpp"
-#include "executor/harness.hpp"
+#include "runner/harness.hpp"
 #include "farm/campaign.hpp"
 #include "farm/shard_set.hpp"
 #include "farm/training.hpp"
@@ -18,7 +18,7 @@ namespace {
 
 Counting first_counting(const Session& session, const toolchain::Toolchain& toolchain) {
   if (!toolchain.supports(session.options.counters)) {
-    throw UsageError("bad-usage", toolchain.compilers().id.text() + " has no such counters",
+    throw UsageError(ErrorCode::bad_usage, toolchain.compilers().id.text() + " has no such counters",
                      "Leave out --counters, or train with Clang.");
   }
   // Threads are worth remembering. Continuous counters lose call targets, so are earned each time.
@@ -90,7 +90,7 @@ void require_workloads(const Session& session, Phase phase) {
   };
   if (std::ranges::any_of(session.project.workloads, takes_part)) return;
   throw UsageError(
-      "bad-config",
+      ErrorCode::bad_config,
       fmt::format("{}: no workload is {}", session.project.workloads.front()->origin,
                   phase == Phase::train ? "trained on" : "timed"),
       fmt::format("Give one {} inputs.", phase == Phase::train ? "`train`" : "`eval`"));
@@ -99,9 +99,9 @@ void require_workloads(const Session& session, Phase phase) {
 std::vector<Configuration> with_cases(const Session& session,
                                       const std::vector<Configuration>& configurations,
                                       const Variant& variant) {
-  executor::Subject subject = variant.subject();
-  subject.slot = session.workspace.bench() / "listing";
-  return config::select(executor::expand_harness_cases(session.project, configurations, subject),
+  runner::Subject subject = variant.subject();
+  subject.folder = session.workspace.bench() / "listing";
+  return config::select(runner::expand_harness_cases(session.project, configurations, subject),
                         session.options.only);
 }
 
@@ -123,7 +123,7 @@ Collected collect_profiles(const Session& session, Collection collection) {
     const Variant instrumented = build_recipe(session, collection.build, recipe);
     const auto all = with_cases(session, to_train(session.project, collection.added), instrumented);
     const auto configurations = collection.shard ? collection.shard->share_of(all) : all;
-    session.progress.stage("Training on " + count_of(configurations.size(), "configuration"));
+    session.progress.stage(Stage::training, "on " + count_of(configurations.size(), "configuration"));
     train::TrainingRequest request = request_for(session, instrumented, collection.folder);
     request.counting = *recipe.instrument;
     train::Training training = run_training(session, toolchain, configurations, request);
@@ -141,7 +141,7 @@ Collected collect_profiles(const Session& session, Collection collection) {
     recipe.instrument = counting;
     session.progress.note("Starting again with sturdier counters, because " + reason);
     if (counting == Counting::continuous) {
-      findings.push_back({"continuous-counters",
+      findings.push_back({FindingCode::continuous_counters,
                           "Counts were kept in their files, because " + reason +
                               ". They are whole, but the profile has no indirect-call targets."});
     }
@@ -151,7 +151,7 @@ Collected collect_profiles(const Session& session, Collection collection) {
 std::vector<std::optional<Coverage>> measure_coverage(
     const Session& session, const Variant& instrumented,
     const std::vector<Configuration>& configurations) {
-  session.progress.stage("Checking what training covers");
+  session.progress.stage(Stage::checking, "what training covers");
   train::TrainingRequest request = request_for(session, instrumented, session.workspace.coverage());
   request.lenient = true;
   const train::Training runs = run_training(session, session.toolchain(), configurations, request);

@@ -34,7 +34,7 @@ Axis parse_axis(const std::string& text, bool numeric) {
     axis.values.emplace_back(value);
   }
   if (!valid || axis.values.size() < (numeric ? 2 : 1)) {
-    throw UsageError("bad-usage", "cannot read the axis '" + text + "'",
+    throw UsageError(ErrorCode::bad_usage, "cannot read the axis '" + text + "'",
                      "Write a name and different values, such as n=10,100,1000. A sweep takes two "
                      "or more numbers.");
   }
@@ -66,16 +66,16 @@ std::shared_ptr<const Workload> workload_of(const CommandsRequest& request) {
   const std::string all_text = join(request.commands, " ") + request.setup + request.stdin_file;
   for (const Axis& axis : workload->matrix) {
     if (find_by(workload->matrix, &Axis::name, axis.name) != &axis) {
-      throw UsageError("bad-usage", fmt::format("the axis '{}' is given twice", axis.name),
+      throw UsageError(ErrorCode::bad_usage, fmt::format("the axis '{}' is given twice", axis.name),
                        "Give all its values at once, such as n=10,100.");
     }
     if (contains(all_text, "{" + axis.name + "}")) continue;
-    throw UsageError("bad-usage", fmt::format("no command uses the axis '{}'", axis.name),
+    throw UsageError(ErrorCode::bad_usage, fmt::format("no command uses the axis '{}'", axis.name),
                      fmt::format("Write {{{}}} where its value goes.", axis.name));
   }
   if (!config::can_list_in_full(*workload, Phase::eval)) {
     throw UsageError(
-        "bad-usage",
+        ErrorCode::bad_usage,
         fmt::format("the matrix has more than the limit of {} cells", limit::configurations),
         "Give fewer values.");
   }

@@ -44,9 +44,9 @@ std::vector<Group> groups_of(const std::vector<Configuration>& trained, const st
     if (names.insert(name).second) groups.push_back({.name = name});
   }
   if (!by.empty() && !has(axes, by))
-    throw UsageError("bad-usage", "no workload has the axis '" + by + "'", suggest(by, axes));
+    throw UsageError(ErrorCode::bad_usage, "no workload has the axis '" + by + "'", suggest(by, axes));
   if (groups.size() < 2) {
-    throw UsageError("bad-usage", "cross-validation needs at least two groups to train on",
+    throw UsageError(ErrorCode::bad_usage, "cross-validation needs at least two groups to train on",
                      "Add a workload or a matrix, or choose another axis with --by.");
   }
   return groups;
@@ -84,7 +84,7 @@ class VariantFactory {
                      {.profile = ProfileUse{profile, collected_.counting,
                                             session_.project.train.protect_untrained}});
     if (variant.record.freshness->share < session_.project.train.min_freshness) {
-      throw Failure("stale-profile",
+      throw Failure(ErrorCode::stale_profile,
                     "a profile that was just trained does not match the build " + name,
                     "Leave the source alone while cross-validating.");
     }
@@ -163,7 +163,7 @@ Run crossval(const Session& session, const CrossvalRequest& request) {
     contests.push_back(std::move(contest));
   }
   if (contests.empty()) {
-    throw UsageError("bad-config", "no configuration is both trained on and timed",
+    throw UsageError(ErrorCode::bad_config, "no configuration is both trained on and timed",
                      "Give a workload both `train` and `eval` inputs.");
   }
   time_contests(session.project, session.options, entrants, contests, session.progress, run);

@@ -43,11 +43,11 @@ std::optional<Finding> obstacle_to_perf(const fs::path& folder) {
       process::run({.command = under_perf(folder / "probe.data", {"true"}), .output = log});
   if (probe.ended_with(0)) return std::nullopt;
   if (!probe.start_error.empty()) {
-    return Finding{"perf-missing",
+    return Finding{FindingCode::perf_missing,
                    "Functions are not compared, because perf is not installed. Debian has it in "
                    "the package linux-perf."};
   }
-  return Finding{"perf-not-permitted",
+  return Finding{FindingCode::perf_not_permitted,
                  "Functions are not compared, because perf cannot record here. It needs `sysctl "
                  "kernel.perf_event_paranoid=2` or lower and, in a container, leave to call "
                  "perf_event_open. `perf record -e cpu-clock true` gives its own account."};
@@ -62,26 +62,26 @@ Configuration sampled(Configuration configuration) {
   return configuration;
 }
 
-std::string take_report(const executor::Subject& subject) {
-  const fs::path samples = subject.slot / "perf.data";
-  const fs::path report = subject.slot / "perf.txt";
+std::string take_report(const runner::Subject& subject) {
+  const fs::path samples = subject.folder / "perf.data";
+  const fs::path report = subject.folder / "perf.txt";
   // The user's ~/.perfconfig could change the columns.
   process::require({.command = {"perf", "report", "--input", samples, "--stdio", "--quiet",
                                 "--no-demangle", "--field-separator=\t", "--fields=period,dso,sym"},
                     .env = {{"PERF_CONFIG", "/dev/null"}, {"DEBUGINFOD_URLS", ""}},
                     .output = report,
-                    .errors = subject.slot / "perf.log"},
-                   "perf-failed", "reading the samples of " + subject.name);
+                    .errors = subject.folder / "perf.log"},
+                   ErrorCode::perf_failed, "reading the samples of " + subject.name);
   fs::remove(samples);
   return read_file(report);
 }
 
 void compare_functions(const Session& session, const std::vector<Configuration>& configurations,
                        const std::vector<bench::Entrant>& entrants, Difference& difference) {
-  session.progress.stage("Sampling " + count_of(configurations.size(), "configuration"));
+  session.progress.stage(Stage::sampling, count_of(configurations.size(), "configuration"));
   const Seconds budget =
       schedule_of(session.project, session.options).budget.value_or(default_budget);
-  executor::Runner runner(session.project);
+  runner::Runner runner(session.project);
   FunctionTimes times;
   const Stopwatch clock;
   int& round = difference.rounds;
@@ -94,7 +94,7 @@ void compare_functions(const Session& session, const std::vector<Configuration>&
     for (const Configuration& configuration : configurations) {
       for (const int turn : {0, 1}) {
         const auto side = static_cast<FunctionTimes::Side>((round + turn) % 2);
-        const executor::Subject& subject = entrants[side].subject;
+        const runner::Subject& subject = entrants[side].subject;
         runner.run(sampled(configuration), {&subject}, {.verify_libraries = false});
         times.add(side, round, take_report(subject));
       }
@@ -109,7 +109,7 @@ Findings caveats(const std::vector<Configuration>& configurations,
   Findings findings;
   const auto is_harness = [](const Configuration& each) { return each.harness != Harness::none; };
   if (std::ranges::any_of(configurations, is_harness)) {
-    findings.push_back({"fixed-time",
+    findings.push_back({FindingCode::fixed_time,
                         "A benchmark harness runs for a set time, so a faster build does more work "
                         "in it. Compare the functions' shares, not their times."});
   }
@@ -121,7 +121,7 @@ Findings caveats(const std::vector<Configuration>& configurations,
       unnamed += function.before + function.after;
   }
   if (unnamed > all / 10) {
-    findings.push_back({"no-symbols",
+    findings.push_back({FindingCode::no_symbols,
                         "Much of the time is in stripped code, so a function that has no time on "
                         "one side may only have no name there."});
   }
@@ -150,7 +150,7 @@ Difference diff(const Session& session, const std::string& first, const std::str
   }
   auto entrants =
       map_to_vector(variants, [](const Variant& each) { return bench::Entrant{each.subject()}; });
-  bench::seat(entrants, folder);
+  bench::assign_folders(entrants, folder);
   const auto configurations = configurations_for(session, Phase::eval, variants.front());
   compare_functions(session, configurations, entrants, difference);
   difference.findings = caveats(configurations, difference.functions);

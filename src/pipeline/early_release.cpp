@@ -21,7 +21,7 @@ EarlyRelease::~EarlyRelease() {
 void EarlyRelease::finish() {
   if (!work_.valid()) return;
   if (work_.wait_for(Seconds(0)) != std::future_status::ready)
-    session_.progress.stage("Building release");
+    session_.progress.stage(Stage::building, "release");
   std::exchange(work_, {}).wait();
 }
 

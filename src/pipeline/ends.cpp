@@ -29,7 +29,7 @@ VariantSettings settings_of_end(const Session& session, const std::string& name)
     if (const auto commit = Repository(session).find(name))
       return {.name = ad_hoc_name(short_name(*commit)), .revision = *commit};
   }
-  throw UsageError("unknown-variant", "'" + name + "' is neither a variant nor a git revision",
+  throw UsageError(ErrorCode::unknown_variant, "'" + name + "' is neither a variant nor a git revision",
                    suggest(name, known));
 }
 

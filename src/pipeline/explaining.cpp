@@ -1,6 +1,6 @@
 #include "pipeline/explaining.hpp"
 
-#include "builder/site.hpp"
+#include "builder/area.hpp"
 #include "explain/binary_facts.hpp"
 #include "explain/build_options.hpp"
 #include "explain/flags.hpp"
@@ -15,11 +15,11 @@
 namespace pgokit::pipeline {
 namespace {
 
-std::vector<std::string> flags_of(const Variant& variant, explain::Stage stage,
+std::vector<std::string> flags_of(const Variant& variant, explain::CallKind stage,
                                   const Values& folders) {
   std::vector<Command> calls;
   for (const builder::CallRecord& call : variant.calls) {
-    if (stage == explain::Stage::compile ? call.compiles : call.links)
+    if (stage == explain::CallKind::compile ? call.compiles : call.links)
       calls.push_back(call.arguments);
   }
   return explain::effective_flags(calls, stage, folders);
@@ -57,17 +57,17 @@ void add_how_it_was_built(const Session& session, const Variant& variant, BuildF
   const VariantSettings settings = own == nullptr ? VariantSettings() : *own;
   if (!settings.revision.empty())
     facts.origin = short_name(Repository(session).resolve(settings.revision));
-  const builder::Site site(variant.folder);
-  const Values folders = {{"build", site.link()},
-                          {"build", site.build()},
-                          {"pgokit", site.folder()},
+  const builder::BuildArea area(variant.folder);
+  const Values folders = {{"build", area.link()},
+                          {"build", area.build()},
+                          {"pgokit", area.folder()},
                           {"profiles", project.profiles},
                           {"source", source_of(session, settings)},
                           {"project", project.root}};
   const toolchain::Compilers& compilers = session.compilers(settings.name);
   facts.compiler = compilers.id.text();
-  facts.compile_flags = flags_of(variant, explain::Stage::compile, folders);
-  facts.link_flags = flags_of(variant, explain::Stage::link, folders);
+  facts.compile_flags = flags_of(variant, explain::CallKind::compile, folders);
+  facts.link_flags = flags_of(variant, explain::CallKind::link, folders);
   BuildSettings build = project.build;
   append(build.args, settings.args);
   facts.options = explain::build_options(build, variant.folder);

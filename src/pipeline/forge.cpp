@@ -1,6 +1,6 @@
 #include "pipeline/forge.hpp"
 
-#include "executor/runner.hpp"
+#include "runner/runner.hpp"
 #include "model/json.hpp"
 #include "pipeline/recipes.hpp"
 #include "support/digest.hpp"
@@ -76,7 +76,7 @@ const Collected& Forge::counts_for(const Candidate& candidate, const std::string
 
 std::vector<Contribution> Forge::merge(const Collected& collected, const Candidate& candidate,
                                        const std::string& owner, const fs::path& output) const {
-  session_.progress.stage("Merging the profiles");
+  session_.progress.stage(Stage::merging, "the profiles");
   std::vector<train::ConfigurationProfile> profiles = collected.training.profiles;
   for (train::ConfigurationProfile& each : profiles) {
     const auto factor = candidate.weights.find(each.configuration.name);
@@ -124,7 +124,7 @@ Recipe Forge::recipe(const TrainedVariant& variant, const std::string& owner) co
 std::string Forge::add_context(const TrainedVariant& variant, const std::string& owner) const {
   Recipe instrumented = recipe(variant, owner);
   instrumented.instrument = variant.counting;
-  instrumented.is_trial = true;
+  instrumented.is_only_timed = true;
   std::erase(instrumented.steps, step::bolt);
   const Collected collected = collect_profiles(
       session_, {instrumented_name(owner, {step::context}), instrumented, folder() / step::context,
@@ -140,15 +140,15 @@ std::string Forge::add_context(const TrainedVariant& variant, const std::string&
 std::string Forge::train_bolt(const TrainedVariant& variant, const std::string& owner) const {
   const Variant built = build_recipe(session_, owner.empty() ? variant.candidate.name() : owner,
                                      recipe(variant, owner));
-  session_.progress.stage("Training BOLT");
+  session_.progress.stage(Stage::training, "BOLT");
   const fs::path counts = folder() / "bolt-counts";
   make_empty_directory(counts);
   finishing_of(built).replace(built.record.program, [&](const fs::path& from, const fs::path& to) {
     toolchain::bolt_instrument(from, counts, to);
   });
-  executor::Subject subject = built.subject();
-  subject.slot = folder() / "bolt";
-  executor::Runner runner(session_.project);
+  runner::Subject subject = built.subject();
+  subject.folder = folder() / "bolt";
+  runner::Runner runner(session_.project);
   for (const train::ConfigurationProfile& each : plain_.training.profiles) {
     runner.run(each.configuration, {&subject}, {.phase = Phase::train});
   }

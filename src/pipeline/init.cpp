@@ -4,8 +4,8 @@
 
 #include "builder/builder.hpp"
 #include "config/project_reader.hpp"
-#include "executor/harness.hpp"
-#include "executor/libraries.hpp"
+#include "runner/harness.hpp"
+#include "runner/libraries.hpp"
 #include "pipeline/building.hpp"
 #include "pipeline/init_builds.hpp"
 #include "pipeline/init_text.hpp"
@@ -65,7 +65,7 @@ class Surveyor {
 
   void require_chosen(std::vector<Program>& programs) const {
     if (programs.empty() || choose_among(programs)) return;
-    throw UsageError("no-program", "the project has no program " + choices_.program,
+    throw UsageError(ErrorCode::no_program, "the project has no program " + choices_.program,
                      suggest(choices_.program, map_to_vector(programs, &Program::name)));
   }
 
@@ -118,20 +118,20 @@ class Surveyor {
       project.build.targets = {chosen.name};
     const Variant release = build(project);
     chosen.file = release.record.program;
-    chosen.is_benchmark = executor::detect_harness(chosen.file) != Harness::none;
+    chosen.is_benchmark = runner::detect_harness(chosen.file) != Harness::none;
     return {project, release.folder, programs};
   }
 
   static Failure no_program(const Survey& found) {
     std::vector<std::string> libraries;
-    for (const fs::path& file : executor::shared_libraries(found.folder)) {
+    for (const fs::path& file : runner::shared_libraries(found.folder)) {
       if (fs::is_symlink(file) || file.parent_path().filename() == "deps") continue;
       libraries.push_back(found.project.build.system == "cargo"
                               ? file.filename()
                               : file.lexically_relative(found.folder));
     }
     return {
-        "no-program", "the build made no program to train",
+        ErrorCode::no_program, "the build made no program to train",
         libraries.empty()
             ? "A library needs a program that uses it, such as a benchmark."
             : "For a shared library (it made " + some_of(libraries) +
@@ -147,13 +147,13 @@ std::vector<std::string> systems_to_try(const fs::path& root, const InitChoices&
   if (choices.system == "command" || has(config::build_systems_in(root), choices.system))
     return {choices.system};
   if (!choices.system.empty()) {
-    throw UsageError("no-build-system",
+    throw UsageError(ErrorCode::no_build_system,
                      fmt::format("{} has no build file of {}", root.string(), choices.system),
                      "Leave out --system, or run pgo init in the folder that has that file.");
   }
   std::vector<std::string> systems = likely_systems(root);
   if (systems.empty()) {
-    throw UsageError("no-build-system",
+    throw UsageError(ErrorCode::no_build_system,
                      "found no CMake, Meson, Cargo, autotools or Make project in " + root.string(),
                      "Run pgo init in the folder that has the top build file.");
   }
@@ -164,7 +164,7 @@ std::vector<std::string> systems_to_try(const fs::path& root, const InitChoices&
 
 // The failures that another build system, option or compiler may avoid.
 bool is_of_the_build(const Failure& failure) {
-  return has(std::array{"build-failed", "no-tool", "no-program"}, failure.code());
+  return has(std::array{ErrorCode::build_failed, ErrorCode::no_tool, ErrorCode::no_program}, failure.code());
 }
 
 Survey survey_by_any(const Surveyor& surveyor, const Project& project,
@@ -173,7 +173,7 @@ Survey survey_by_any(const Surveyor& surveyor, const Project& project,
     try {
       return surveyor.survey(project, systems[at]);
     } catch (const Failure& failure) {
-      if (!is_of_the_build(failure) || (failure.code() == "no-tool" && at + 1 == systems.size()))
+      if (!is_of_the_build(failure) || (failure.code() == ErrorCode::no_tool && at + 1 == systems.size()))
         throw;
       if (at + 1 == systems.size()) {
         throw Failure(failure.code(), failure.what(),
@@ -192,7 +192,7 @@ Survey survey_by_any(const Surveyor& surveyor, const Project& project,
 
 InitResult init(const Options& options, Progress& progress, const InitChoices& choices) {
   if (fs::exists(options.config)) {
-    throw UsageError("config-exists", options.config.string() + " already exists",
+    throw UsageError(ErrorCode::config_exists, options.config.string() + " already exists",
                      "Edit it, or remove it first.");
   }
   const fs::path root = options.root();

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "builder/autotools.hpp"
-#include "executor/harness.hpp"
-#include "executor/libraries.hpp"
+#include "runner/harness.hpp"
+#include "runner/libraries.hpp"
 #include "process/run.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
@@ -36,7 +36,7 @@ bool is_built_program(const fs::path& file, const fs::path& folder, const fs::pa
     return part == "CMakeFiles" || part == "meson-private" || part == ".libs";
   };
   return !fs::is_symlink(file) && ::access(file.c_str(), X_OK) == 0 &&
-         std::ranges::none_of(relative, is_internal) && executor::shared_libraries(file).empty() &&
+         std::ranges::none_of(relative, is_internal) && runner::shared_libraries(file).empty() &&
          is_elf_file(builder::behind_libtool_script(file)) &&
          !(fs::exists(source / relative) &&
            fs::last_write_time(file) < fs::last_write_time(source / relative));
@@ -75,7 +75,7 @@ std::vector<Program> built_programs(const Project& project, const fs::path& fold
         project.build.system == "autotools" ? builder::behind_libtool_script(file) : file;
     programs.push_back({.name = file.lexically_relative(folder),
                         .file = real,
-                        .is_benchmark = executor::detect_harness(real) != Harness::none,
+                        .is_benchmark = runner::detect_harness(real) != Harness::none,
                         .is_namesake = is_namesake(project, file.filename())});
   }
   put_likeliest_first(programs);

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "executor/libraries.hpp"
+#include "runner/libraries.hpp"
 #include "process/run.hpp"
 #include "process/supervisor.hpp"
 #include "support/collections.hpp"
@@ -35,7 +35,7 @@ std::string in_build(const fs::path& path, const fs::path& folder) {
 // A program without a run path takes the system's copy of its own libraries, or finds none. Gives
 // the LD_LIBRARY_PATH that it then needs. ldd's lines are "NAME => PATH (ADDRESS)".
 std::string library_path(const fs::path& program, const fs::path& folder) {
-  const std::vector<fs::path> libraries = executor::shared_libraries(folder);
+  const std::vector<fs::path> libraries = runner::shared_libraries(folder);
   if (libraries.empty()) return {};
   const std::string listing = process::ask({"ldd", program}).value_or("");
   const auto is_own = [own = fs::canonical(folder)](std::string_view place) {

@@ -36,7 +36,7 @@ profile::Profile read(const fs::path& file) {
 Inspection inspect(const std::vector<fs::path>& files) {
   for (const fs::path& file : files) {
     if (!fs::exists(file))
-      throw UsageError("no-file", file.string() + " does not exist", "Check the path.");
+      throw UsageError(ErrorCode::no_file, file.string() + " does not exist", "Check the path.");
   }
   const fs::path file = profile_at(files.front());
   if (files.size() == 1 && !fs::is_directory(file)) {

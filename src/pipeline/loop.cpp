@@ -76,7 +76,7 @@ void record_verdict(const Session& session, Run& run) {
   if (searches(session) && does_harm(analysis)) {
     choose_release(session, analysis.reason);
     run.findings.push_back(
-        {"winner-not-kept",
+        {FindingCode::winner_not_kept,
          "pgo-build and the CMake module build release. To ship " + analysis.chosen +
              " all the same, run: " + shell_line({"pgo-train", "--variants", analysis.chosen})});
     return;

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "executor/libraries.hpp"
+#include "runner/libraries.hpp"
 #include "pipeline/packages.hpp"
 #include "pipeline/repository.hpp"
 #include "support/collections.hpp"
@@ -45,7 +45,7 @@ fs::path source_of(const Session& session, const VariantSettings& variant) {
 Variant prebuilt_variant(const Session& session, const VariantSettings& variant) {
   const bool is_packaged = is_package(variant.prebuilt);
   if (!is_packaged && !variant.program.empty()) {
-    throw UsageError("bad-config",
+    throw UsageError(ErrorCode::bad_config,
                      "[variant." + variant.name + "] has 'program', but " +
                          variant.prebuilt.string() + " is no package",
                      "Remove 'program', or give a .deb, .whl or .zip file, a tarball or a folder.");
@@ -59,7 +59,7 @@ Variant prebuilt_variant(const Session& session, const VariantSettings& variant)
                     .bytes = program.empty() ? 0 : static_cast<int64_t>(fs::file_size(program)),
                     .is_own = true},
                    is_top ? files : folder_like_a_build(program, session.project.build),
-                   executor::shared_libraries(files)};
+                   runner::shared_libraries(files)};
   if (is_packaged) prebuilt.env = library_path(prebuilt.libraries);
   return prebuilt;
 }

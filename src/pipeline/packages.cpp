@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "executor/libraries.hpp"
+#include "runner/libraries.hpp"
 #include "process/run.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
@@ -52,12 +52,12 @@ fs::path unpack(const Session& session, const VariantSettings& variant) {
   const fs::path home = session.workspace.origins() / ("package-" + variant.name);
   fs::path folder = home / digest_of_path(variant.prebuilt);
   if (fs::exists(folder)) return folder;
-  session.progress.stage("Unpacking " + variant.name);
+  session.progress.stage(Stage::unpacking, variant.name);
   make_empty_directory(home);
   const fs::path draft = home / "draft";
   fs::create_directory(draft);
   process::require({.command = unpacking_command(variant.prebuilt, draft), .output = home / "log"},
-                   "unpack-failed", "unpacking " + variant.prebuilt.string());
+                   ErrorCode::unpack_failed, "unpacking " + variant.prebuilt.string());
   // Zip files often keep no modes.
   for (const fs::path& file : files_below(draft)) {
     if (!fs::is_symlink(file) && is_elf_file(file))
@@ -70,7 +70,7 @@ fs::path unpack(const Session& session, const VariantSettings& variant) {
 fs::path program_in(const fs::path& folder, const Project& project,
                     const VariantSettings& variant) {
   const std::string wanted = fs::path(project.build.program).filename();
-  const std::vector<fs::path> libraries = executor::shared_libraries(folder);
+  const std::vector<fs::path> libraries = runner::shared_libraries(folder);
   std::vector<fs::path> named;
   std::vector<fs::path> programs;
   for (const fs::path& file : files_below(folder)) {
@@ -95,7 +95,7 @@ fs::path program_in(const fs::path& folder, const Project& project,
     return file.lexically_relative(folder).string();
   };
   throw UsageError(
-      "no-program",
+      ErrorCode::no_program,
       variant.program.empty()
           ? "it is not clear which file of " + variant.prebuilt.string() + " is the program"
           : fmt::format("{} has no file {}", variant.prebuilt.string(), variant.program),

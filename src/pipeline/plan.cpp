@@ -58,7 +58,7 @@ std::string build_reason(const Session& session, const std::string& name) {
                             : "only what depends on " + some_of(changed) + ", which changed") +
            (recipe.profile ? ", or all if training gives a new profile" : "");
   } catch (const Error& error) {
-    return error.code() == "no-profile" ? "from scratch, with the new profile" : error.what();
+    return error.code() == ErrorCode::no_profile ? "from scratch, with the new profile" : error.what();
   }
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 void require_compatible(const CompilerId& trained_with, const CompilerId& compiler) {
   if (trained_with.family == compiler.family && trained_with.series() == compiler.series()) return;
-  throw Failure("incompatible-profile",
+  throw Failure(ErrorCode::incompatible_profile,
                 fmt::format("the stored profile was made with {}, but the compiler is {}",
                             trained_with.text(), compiler.text()),
                 "Run pgo-train with this compiler, or set cc and cxx in [build] to that one.");
@@ -47,7 +47,7 @@ std::optional<Candidate> candidate_of(const Session& session, const std::string&
   if (const Candidate* built_in = built_in_candidate(name)) {
     for (const std::string& needed : built_in->without({step::profile}).steps) {
       if (session.toolchain().has_step(needed)) continue;
-      throw UsageError("unsupported-variant",
+      throw UsageError(ErrorCode::unsupported_variant,
                        fmt::format("{} has no step '{}', which the variant {} needs",
                                    session.compilers().id.text(), needed, name),
                        "Use Clang, or another variant.");
@@ -91,7 +91,7 @@ Recipe recipe_of(const Session& session, const std::string& name) {
     trained = manifest.variants.at(name);
   } else if (!candidate || candidate->has(step::context) || candidate->has(step::bolt) ||
              !reshaping_steps(session.toolchain(), *candidate).empty()) {
-    throw Failure("no-profile", "no profile is stored for the variant " + name,
+    throw Failure(ErrorCode::no_profile, "no profile is stored for the variant " + name,
                   "Run: " + shell_line({"pgo-train", "--variants", name}));
   }
   require_compatible(trained.compiler, session.compilers(owner).id);

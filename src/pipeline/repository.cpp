@@ -62,7 +62,7 @@ std::string short_name(const std::string& commit) { return commit.substr(0, 12);
 Repository::Repository(const Session& session)
     : session_(session), top_(top_of(session.project.source).value_or("")) {
   if (top_.empty()) {
-    throw UsageError("no-repository",
+    throw UsageError(ErrorCode::no_repository,
                      "a revision needs git, but " + session.project.source.string() +
                          " is in no repository that git can read",
                      "Install git, and point 'source' at a clone.");
@@ -75,7 +75,7 @@ std::optional<std::string> Repository::find(const std::string& revision) const {
 
 std::string Repository::resolve(const std::string& revision) const {
   if (const auto commit = find(revision)) return *commit;
-  throw UsageError("unknown-revision",
+  throw UsageError(ErrorCode::unknown_revision,
                    fmt::format("there is no revision '{}' in {}", revision, top_.string()),
                    "Check its name. A shallow clone may need `git fetch --unshallow --tags`.");
 }
@@ -88,7 +88,7 @@ void Repository::check_out(const fs::path& repository, const std::string& commit
                            const fs::path& folder) const {
   const fs::path log = session_.workspace.origins() / "git.log";
   const auto run = [&](const fs::path& where, const Command& arguments) {
-    process::require({.command = git(where, arguments), .output = log}, "checkout-failed",
+    process::require({.command = git(where, arguments), .output = log}, ErrorCode::checkout_failed,
                      "checking out " + short_name(commit));
   };
   run(top_, {"clone", "--quiet", "--shared", "--no-checkout", "--", repository, folder});
@@ -103,7 +103,7 @@ void Repository::check_out(const fs::path& repository, const std::string& commit
     } else if (commit_in(*home, wanted)) {
       check_out(*home, wanted, folder / path);
     } else {
-      throw Failure("checkout-failed",
+      throw Failure(ErrorCode::checkout_failed,
                     fmt::format("{} needs the commit {} of the submodule {}, which is not here",
                                 short_name(commit), short_name(wanted), path),
                     "Run: " + shell_line({"git", "-C", *home, "fetch", "origin", wanted}));
@@ -131,7 +131,7 @@ fs::path Repository::source_at(const std::string& commit) const {
   fs::path source = within == "." ? folder : folder / within;
   if (!fs::is_directory(source)) {
     throw Failure(
-        "checkout-failed",
+        ErrorCode::checkout_failed,
         fmt::format("the commit {} has no folder {}", short_name(commit), within.string()),
         "Choose a revision in which the project's source is committed there.");
   }

@@ -64,7 +64,7 @@ class RealLab final : public search::Lab {
       if (variants_.contains(name) || !tried_.insert(name).second) continue;
       unless_it_fails(name, [&] {
         Recipe recipe = forge_.recipe(forge_.train(candidate));
-        recipe.is_trial = !candidate.has(step::bolt);  // whose profile fits only the final build
+        recipe.is_only_timed = !candidate.has(step::bolt);  // whose profile fits only the final build
         orders.push_back({name, recipe});
       });
     }
@@ -107,7 +107,7 @@ class RealLab final : public search::Lab {
   double spent() const override { return clock_.elapsed() / budget_; }
 
   // Takes a candidate that crashed or gave other output out of the search, if it can go on without.
-  bool disqualify(const executor::SubjectFailure& failure) {
+  bool disqualify(const runner::SubjectFailure& failure) {
     if (failure.subject == release_variant || failure.subject == pgo_variant ||
         variants_.erase(failure.subject) == 0)
       return false;
@@ -119,17 +119,17 @@ class RealLab final : public search::Lab {
   Findings finish(const Candidate& winner) const {
     for (const std::string& name : tried_) {
       if (name != winner.name() && built_in_candidate(name) == nullptr)
-        builder::Site(session_.workspace.build(name)).remove();
+        builder::BuildArea(session_.workspace.build(name)).remove();
     }
     Findings findings;
     if (!failed_.empty()) {
-      findings.push_back({"candidate-failed", "The search dropped " + some_of(failed_) +
+      findings.push_back({FindingCode::candidate_failed, "The search dropped " + some_of(failed_) +
                                                   ". A build that crashes or gives other output "
                                                   "often points to undefined behaviour."});
     }
     if (processors_.size() > 1) {
       findings.push_back(
-          {"search-on-mixed-cpus",
+          {FindingCode::search_on_mixed_cpus,
            "The search raced on several CPU models (" +
                some_of({processors_.begin(), processors_.end()}) +
                "), so its winner may be the best on none. 'constraint' in [slurm] keeps to one."});
@@ -191,12 +191,12 @@ class RealLab final : public search::Lab {
 
   search::Race time(const std::vector<Candidate>& candidates,
                     const std::vector<Configuration>& configurations) {
-    session_.progress.stage(fmt::format("Racing {} on {}", count_of(candidates.size(), "candidate"),
+    session_.progress.stage(Stage::racing, fmt::format("{} on {}", count_of(candidates.size(), "candidate"),
                                         count_of(configurations.size(), "training configuration")));
     auto entrants = map_to_vector(candidates, [&](const Candidate& each) {
       return bench::Entrant{variants_.at(each.name()).subject()};
     });
-    bench::seat(entrants, session_.workspace.bench());
+    bench::assign_folders(entrants, session_.workspace.bench());
     std::vector<bench::Contest> contests = all_against_all(configurations, entrants);
     for (bench::Contest& contest : contests)
       contest.known_to_share = sharing_.contains(contest.configuration.name);
@@ -243,7 +243,7 @@ search::SearchResult search_variants(const Session& session, Forge& forge,
       search::SearchResult result = search::find_fastest(lab, lab.steps());
       append(result.findings, lab.finish(result.winner));
       return result;
-    } catch (const executor::SubjectFailure& failure) {
+    } catch (const runner::SubjectFailure& failure) {
       if (!lab.disqualify(failure)) throw;  // otherwise again, with the builds that it has
     }
   }

@@ -24,7 +24,7 @@ Session::Session(Options command_options, Project detected, Progress& command_pr
   for (const std::string& name : options.variants) {
     const std::vector<std::string> known = variant_names(project, profiles);
     if (!has(known, name)) {
-      throw UsageError("unknown-variant", "there is no variant '" + name + "'",
+      throw UsageError(ErrorCode::unknown_variant, "there is no variant '" + name + "'",
                        suggest(name, known));
     }
   }
@@ -47,7 +47,7 @@ toolchain::Compilers compilers_for(const Project& project, const std::string& cc
 
 const toolchain::Compilers& Session::compilers(const std::string& owner) const {
   if (project.build.system.empty()) {
-    throw UsageError("nothing-to-build", project.file.string() + " has only prebuilt variants",
+    throw UsageError(ErrorCode::nothing_to_build, project.file.string() + " has only prebuilt variants",
                      "Compare them with `pgo bench`, or add a [build] table.");
   }
   const std::lock_guard lock(finding_);

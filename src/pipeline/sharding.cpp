@@ -67,18 +67,18 @@ ShardResult train_shard(const Session& session, farm::ShardId id, const fs::path
 
 TrainResult merge_shards(const std::vector<fs::path>& folders, Options options,
                          Progress& progress) {
-  progress.stage("Checking the shards");
+  progress.stage(Stage::checking, "the shards");
   options.shards = std::make_shared<const farm::ShardSet>(folders);
   const farm::Shard& first = options.shards->first();
   if (!options.only.empty() && options.only != first.only) {
-    throw UsageError("bad-usage", "--only is not what " + first.title() + " was trained with",
+    throw UsageError(ErrorCode::bad_usage, "--only is not what " + first.title() + " was trained with",
                      "Leave it out: the merge takes it from the shards.");
   }
   options.only = first.only;
   if (options.variants.empty()) options.variants = first.variants;
   const Session session(options, progress);
   options.shards->require_match(session.project);
-  progress.stage("Merging " + count_of(first.id.count, "shard"));
+  progress.stage(Stage::merging, count_of(first.id.count, "shard"));
   return train(session);
 }
 

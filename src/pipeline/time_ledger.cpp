@@ -12,13 +12,11 @@ void TimeLedger::book() {
   total->time += std::exchange(clock_, Stopwatch()).elapsed();
 }
 
-void TimeLedger::stage(const std::string& name) {
+void TimeLedger::stage(Stage stage, const std::string& subject) {
   const std::lock_guard lock(mutex_);
   book();
-  activity_ = name.substr(0, name.find(' '));
-  activity_.front() = static_cast<char>(std::tolower(activity_.front()));
-
-  shown_.stage(name);
+  activity_ = name_of(stage);
+  shown_.stage(stage, subject);
 }
 
 std::vector<TimeSpent> TimeLedger::totals() {

@@ -12,7 +12,7 @@ class TimeLedger final : public Progress {
  public:
   explicit TimeLedger(Progress& shown) : shown_(shown) {}
 
-  void stage(const std::string& name) override;
+  void stage(Stage stage, const std::string& subject) override;
   void advance(double fraction, const std::string& detail) override {
     shown_.advance(fraction, detail);
   }

@@ -23,11 +23,11 @@ std::pair<double, std::string> count_items(const Project& project,
   if (workload.items.empty() && workload.sweep.empty()) return {};
   const std::string items =
       config::expand(workload.items.empty() ? "{" + workload.sweep + "}" : workload.items,
-                     executor::placeholder_values(project, configuration, {}));
+                     runner::placeholder_values(project, configuration, {}));
   if (const auto number = parse_number(items)) return {*number, "items"};
   if (fs::is_regular_file(workload.directory / items))
     return {fs::file_size(workload.directory / items), "B"};
-  throw UsageError("bad-config",
+  throw UsageError(ErrorCode::bad_config,
                    workload.origin + ": 'items' is '" + items + "', neither a number nor a file",
                    "Give the number of items in a run, or the file whose bytes it works through.");
 }
@@ -88,9 +88,9 @@ void time_contests(const Project& project, const Options& options,
   const auto items = map_to_vector(contests, [&](const bench::Contest& each) {
     return count_items(project, each.configuration);
   });
-  progress.stage("Timing " + count_of(entrants.size(), "variant") + " on " +
+  progress.stage(Stage::timing, count_of(entrants.size(), "variant") + " on " +
                  count_of(contests.size(), "configuration"));
-  bench::seat(entrants, store::Workspace(project.root).bench());
+  bench::assign_folders(entrants, store::Workspace(project.root).bench());
   run.machine = bench::describe_machine();
   bench::Schedule schedule = schedule_of(project, options);
   schedule.rules.compare_outputs = run.kind == RunKind::project;

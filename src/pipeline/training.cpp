@@ -22,7 +22,7 @@ Findings training_findings(const Session& session, const train::Training& traini
     const size_t trained = config::configuration_count(*workload, Phase::train);
     if (static_cast<double>(trained) == all) continue;
     findings.push_back(
-        {"pairwise-training",
+        {FindingCode::pairwise_training,
          fmt::format("{} was trained on {} of its {:.7g} configurations, which have every "
                      "pair of values.{}",
                      workload->name, trained, all,
@@ -31,7 +31,7 @@ Findings training_findings(const Session& session, const train::Training& traini
                          : "")});
   }
   if (!session.options.only.empty()) {
-    findings.push_back({"partial-training",
+    findings.push_back({FindingCode::partial_training,
                         "The stored profile is of only the configurations that --only selects."});
   }
   return findings;

@@ -28,7 +28,7 @@ std::optional<std::string> ask(const Command& command, const fs::path& directory
   return text;
 }
 
-void require(const Invocation& invocation, const std::string& code, const std::string& what) {
+void require(const Invocation& invocation, ErrorCode code, const std::string& what) {
   const Result result = run(invocation);
   if (!result.ended_with(0)) throw failure_of(code, what, invocation, result);
 }
@@ -52,7 +52,7 @@ std::string pasteable(const Invocation& invocation) {
   return line;
 }
 
-Failure failure_of(const std::string& code, const std::string& what, const Invocation& invocation,
+Failure failure_of(ErrorCode code, const std::string& what, const Invocation& invocation,
                    const Result& result) {
   if (!result.start_error.empty()) {
     return failure_with_log(code, what + " could not start: " + result.start_error, invocation);
@@ -69,7 +69,7 @@ Failure failure_of(const std::string& code, const std::string& what, const Invoc
   return failure_with_log(code, what + " " + ending, invocation);
 }
 
-Failure failure_with_log(const std::string& code, const std::string& problem,
+Failure failure_with_log(ErrorCode code, const std::string& problem,
                          const Invocation& invocation, const std::string& remedy) {
   std::string message = problem;
   // Errors say more than output, which is shown only where there are none.

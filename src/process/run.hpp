@@ -14,15 +14,15 @@ Result run(const Invocation& invocation);
 std::optional<std::string> ask(const Command& command, const fs::path& directory = {});
 
 // Runs a tool, and fails with `code` unless it exits 0.
-void require(const Invocation& invocation, const std::string& code, const std::string& what);
+void require(const Invocation& invocation, ErrorCode code, const std::string& what);
 
 // The invocation as a line to paste into a shell.
 std::string pasteable(const Invocation& invocation);
 
 // "`what` exited with status 1", with the end of the log and the command to paste.
-Failure failure_of(const std::string& code, const std::string& what, const Invocation& invocation,
+Failure failure_of(ErrorCode code, const std::string& what, const Invocation& invocation,
                    const Result& result);
-Failure failure_with_log(const std::string& code, const std::string& problem,
+Failure failure_with_log(ErrorCode code, const std::string& problem,
                          const Invocation& invocation, const std::string& remedy = {});
 
 }  // namespace pgokit::process

@@ -92,7 +92,7 @@ Spawner::Spawner(const Invocation& invocation, std::array<int, 3> streams, Sessi
       find_program(invocation.command.front(), invocation.directory,
                    path == invocation.env.end() ? environment_value("PATH") : path->second);
   if (!program) {
-    throw Failure("program-not-found", invocation.command.front() + " is missing or not executable",
+    throw Failure(ErrorCode::program_not_found, invocation.command.front() + " is missing or not executable",
                   "Install it, or give its path.");
   }
   program_ = *program;
@@ -122,7 +122,7 @@ pid_t Spawner::start(const char* variable) {
                                    invocation_.directory.c_str(), streams_, session_, core_});
   if (error) {
     if (launcher.pid > 0) wait_for(launcher.pid);
-    throw Failure("cannot-start", program_.string() + ": " + error.message(),
+    throw Failure(ErrorCode::cannot_start, program_.string() + ": " + error.message(),
                   "Check that it is a program for this machine; a script needs a #! line.");
   }
   child.detach();

@@ -85,7 +85,7 @@ std::vector<Result> Supervisor::receive() {
   auto results = receive_results(socket_.get());
   if (!results) {
     shut_down();
-    throw Failure("supervisor-died", "the process that runs pgo's commands was killed",
+    throw Failure(ErrorCode::supervisor_died, "the process that runs pgo's commands was killed",
                   "Check whether the machine ran out of memory, then run the command again.");
   }
   return *results;

@@ -31,7 +31,7 @@ void GccProfile::add_raw(const fs::path& file, const fs::path& build) {
   if (names_.contains(object)) return;
   const fs::path notes = find_notes(build, fs::path(object).replace_extension(".gcno"));
   if (notes.empty()) {
-    throw Failure("bad-profile",
+    throw Failure(ErrorCode::bad_profile,
                   "the compiler's notes on " + object + " are not in " + build.string(),
                   "Let the build keep its .gcno files where the compiler writes them.");
   }

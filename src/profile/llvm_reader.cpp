@@ -10,7 +10,7 @@ namespace pgokit::profile {
 namespace {
 
 Failure unreadable(const fs::path& file, llvm::Error error) {
-  return {"unreadable-profile", file.string() + ": " + llvm::toString(std::move(error)),
+  return {ErrorCode::unreadable_profile, file.string() + ": " + llvm::toString(std::move(error)),
           "Run pgo-train to write the profile again."};
 }
 

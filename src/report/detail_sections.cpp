@@ -212,8 +212,8 @@ Document table_sections(const Analysis& analysis, bool are_details) {
 
 Section search_section(const Run& run) {
   std::vector<std::string> names;
-  for (const Attempt& attempt : run.attempts) {
-    if (!has(names, attempt.candidate)) names.push_back(attempt.candidate);
+  for (const RaceResult& raced : run.attempts) {
+    if (!has(names, raced.candidate)) names.push_back(raced.candidate);
   }
   return {"Candidates raced on training inputs", {Paragraph{join(names, ", ")}}, true};
 }

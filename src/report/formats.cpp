@@ -103,7 +103,7 @@ std::string format_for(const fs::path& file) {
 void require_format(const std::string& format, const std::vector<std::string>& formats,
                     const std::string& subject) {
   if (has(formats, format)) return;
-  throw UsageError("bad-usage", fmt::format("{} has no {} form", subject, format),
+  throw UsageError(ErrorCode::bad_usage, fmt::format("{} has no {} form", subject, format),
                    "Give --format one of: " + join(formats, ", ") + ".");
 }
 

@@ -192,7 +192,7 @@ std::string run_svg(const Analysis& analysis) {
   if (analysis.configurations.size() > 1)
     append(intervals, both_ends(speedups_by_configuration(analysis, variant), variant));
   std::vector<std::string> notes = {headline_of(analysis)};
-  if (find_by(analysis.findings, &Finding::code, "not-held-out") != nullptr)
+  if (find_by(analysis.findings, &Finding::code, FindingCode::not_held_out) != nullptr)
     notes.emplace_back("Not all inputs were held out of training, which can flatter the result.");
   if (analysis.run->kind == RunKind::imported) notes.push_back(analysis.reason);
   return render_svg(title_of(analysis), notes, intervals);

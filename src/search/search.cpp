@@ -30,7 +30,7 @@ class Search {
     result_.winner = meet_release();
     if (!untried_.empty()) {
       result_.findings.push_back(
-          {"search-cut-short", "The search had no time for: " + join(untried_, ", ") +
+          {FindingCode::search_cut_short, "The search had no time for: " + join(untried_, ", ") +
                                    ". A larger --search-budget tries them."});
     }
     return std::move(result_);
@@ -153,7 +153,7 @@ class Search {
     const std::vector<std::string> losses = race.losses(leader_);
     if (!losses.empty()) {
       if (const auto mended = repair(losses)) return *mended;
-      result_.findings.push_back({"not-repaired", "On training inputs, " + leader_.name() +
+      result_.findings.push_back({FindingCode::not_repaired, "On training inputs, " + leader_.name() +
                                                       " was slower than release on " +
                                                       some_of(losses) + ", and no repair helped."});
     }
@@ -202,7 +202,7 @@ class Search {
     if (race.measurements.size() < all_configurations_ &&
         !lab_.race_on_all({release_, best}).losses(best).empty())
       return std::nullopt;
-    result_.findings.push_back({"repaired", leader_.name() + " was slower than release on " +
+    result_.findings.push_back({FindingCode::repaired, leader_.name() + " was slower than release on " +
                                                 some_of(losses) + ", so " + best.name() +
                                                 " takes its place."});
     return best;
@@ -214,12 +214,12 @@ class Search {
                                           candidate.with(step::relayout)};
     if (lab_.build(moved) != moved) {
       result_.findings.push_back(
-          {"layout-unchecked", "The small gain of " + candidate.name() +
+          {FindingCode::layout_unchecked, "The small gain of " + candidate.name() +
                                    " could not be checked with another code layout."});
       return true;
     }
     if (logged(lab_.race(moved, {}), moved).beats(moved.back(), moved.front())) return true;
-    result_.findings.push_back({"layout-luck", "The small gain of " + candidate.name() +
+    result_.findings.push_back({FindingCode::layout_luck, "The small gain of " + candidate.name() +
                                                    " did not survive a change of code layout."});
     return false;
   }

@@ -33,7 +33,7 @@ class Lab {
 
 struct SearchResult {
   Candidate winner;  // release, if nothing beats it
-  std::vector<Attempt> attempts;
+  std::vector<RaceResult> attempts;
   Findings findings;
 };
 

@@ -43,14 +43,14 @@ void keep_git_from_converting(const fs::path& folder, const std::set<std::string
 
 Manifest read_manifest(const fs::path& file) {
   const auto refuse = [&](const std::string& reason) {
-    return Failure("bad-manifest", file.string() + " is not a pgokit manifest: " + reason,
+    return Failure(ErrorCode::bad_manifest, file.string() + " is not a pgokit manifest: " + reason,
                    "Restore it from version control, or remove it and run pgo-train. If it is "
                    "another tool's, set 'profiles' to another folder.");
   };
   try {
     const Json json = read_json(file);
     if (json.at("format").get<int>() > manifest_format) {
-      throw Failure("newer-format", file.string() + " was written by a newer pgokit",
+      throw Failure(ErrorCode::newer_format, file.string() + " was written by a newer pgokit",
                     "Upgrade pgokit.");
     }
     auto manifest = json.get<Manifest>();
@@ -81,14 +81,14 @@ std::optional<Manifest> ProfileStore::find_manifest() const {
 Manifest ProfileStore::load() const {
   auto manifest = find_manifest();
   if (!manifest) {
-    throw Failure("no-profile", "no profile is stored in " + folder_.string(),
+    throw Failure(ErrorCode::no_profile, "no profile is stored in " + folder_.string(),
                   "Run pgo-train first, or `pgo run` for the whole loop.");
   }
   for (const std::string& name : files_of(*manifest)) {
     const fs::path file = folder_ / name;
     if (fs::exists(file) && name_for(file) == name) continue;
     throw Failure(
-        "damaged-profile",
+        ErrorCode::damaged_profile,
         fmt::format("{} is {}", file.string(),
                     fs::exists(file) ? "not the profile that the manifest describes" : "missing"),
         "Restore it from version control, or run pgo-train.");

@@ -53,7 +53,7 @@ template <typename Work>
 auto with_database(const fs::path& file, const Work& work,
                    SQLite::TransactionBehavior behaviour = SQLite::TransactionBehavior::DEFERRED) {
   const auto unusable = [&](const char* reason) {
-    return Failure("bad-database", file.string() + ": " + reason,
+    return Failure(ErrorCode::bad_database, file.string() + ": " + reason,
                    "Check the free space and permissions. If it is damaged, move it away.");
   };
   try {
@@ -64,7 +64,7 @@ auto with_database(const fs::path& file, const Work& work,
     SQLite::Transaction transaction(database, behaviour);
     const int format = format_of(database);
     if (format > database_format) {
-      throw Failure("newer-format", file.string() + " was written by a newer pgokit",
+      throw Failure(ErrorCode::newer_format, file.string() + " was written by a newer pgokit",
                     "Upgrade pgokit.");
     }
     if (format == 0) database.exec(schema);
@@ -276,7 +276,7 @@ Run load_run(const fs::path& file, std::optional<int64_t> id) {
       list_runs(file, {.kinds = {RunKind::project, RunKind::commands, RunKind::imported}});
   if (latest.empty()) latest = list_runs(file, {});
   if (latest.empty()) {
-    throw UsageError("no-run", "no run is stored in " + file.string(),
+    throw UsageError(ErrorCode::no_run, "no run is stored in " + file.string(),
                      "Run `pgo run` or `pgo bench` first.");
   }
   const int64_t wanted = id.value_or(latest.front().id);
@@ -284,7 +284,7 @@ Run load_run(const fs::path& file, std::optional<int64_t> id) {
     SQLite::Statement runs(database, "SELECT id, details FROM runs WHERE id = ?");
     runs.bind(1, wanted);
     if (!runs.executeStep()) {
-      throw UsageError("no-run", "there is no run " + std::to_string(wanted),
+      throw UsageError(ErrorCode::no_run, "there is no run " + std::to_string(wanted),
                        "`pgo history` lists them.");
     }
     Run run = run_in(runs);

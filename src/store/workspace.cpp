@@ -37,7 +37,7 @@ uintmax_t Workspace::clean(bool also_history, Progress& progress) const {
   const fs::path trash = folder_ / "being-removed";
   remove_tree(trash);
   // Stamps go before the builds that they vouch for.
-  std::vector<fs::path> ours = {sites(),           folder_ / "wrappers",
+  std::vector<fs::path> ours = {areas(),           folder_ / "sites",
                                 folder_ / "build", folder_ / "logs",
                                 training(),        forge(),
                                 coverage(),        crossval(),

@@ -19,7 +19,7 @@ class Workspace {
   fs::path build_log(const std::string& variant) const {
     return folder_ / "logs" / ("build-" + variant + ".log");
   }
-  fs::path sites() const { return folder_ / "sites"; }
+  fs::path areas() const { return folder_ / "areas"; }
   fs::path training() const { return folder_ / "train"; }
   fs::path forge() const { return folder_ / "forge"; }
   fs::path coverage() const { return folder_ / "coverage"; }

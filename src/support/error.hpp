@@ -4,20 +4,21 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include "support/error_code.hpp"
 
 namespace pgokit {
 
-// Says what went wrong and where (message) and how to mend it (hint). `code` is stable.
+// Says what went wrong and where (message) and how to mend it (hint).
 class Error : public std::runtime_error {
  public:
-  Error(std::string code, const std::string& message, std::string hint)
-      : std::runtime_error(message), code_(std::move(code)), hint_(std::move(hint)) {}
+  Error(ErrorCode code, const std::string& message, std::string hint)
+      : std::runtime_error(message), code_(code), hint_(std::move(hint)) {}
 
-  const std::string& code() const { return code_; }
+  ErrorCode code() const { return code_; }
   const std::string& hint() const { return hint_; }
 
  private:
-  std::string code_;
+  ErrorCode code_;
   std::string hint_;
 };
 

@@ -18,7 +18,7 @@ constexpr const char* draft_mark = ".pgo-draft-";
 
 [[noreturn]] void fail(const std::string& action, const fs::path& file) {
   const std::string reason = std::strerror(errno);
-  throw Failure("file-error", "cannot " + action + " " + file.string() + ": " + reason,
+  throw Failure(ErrorCode::file_error, "cannot " + action + " " + file.string() + ": " + reason,
                 "Check the path, its permissions and the free space.");
 }
 
@@ -161,7 +161,7 @@ fs::path installed_file(std::string_view name) {
   static const fs::path prefix = fs::canonical("/proc/self/exe").parent_path().parent_path();
   fs::path file = prefix / "libexec/pgokit" / name;
   if (!fs::exists(file)) {
-    throw Failure("broken-install", file.string() + " is missing",
+    throw Failure(ErrorCode::broken_install, file.string() + " is missing",
                   "Install pgokit with `cmake --install`; its programs need libexec/ beside bin/.");
   }
   return file;

@@ -42,7 +42,7 @@ Descriptor JobSlots::take(Urgency urgency) const {
   const Descriptor turn = urgency == Urgency::now ? lock_file(folder_ / "queue") : Descriptor();
   for (;; std::this_thread::sleep_for(poll_interval)) {
     if (idle_turn && fs::exists(folder_ / "abandoned"))
-      throw Failure("abandoned", "stopped, because another step failed", "");
+      throw Failure(ErrorCode::abandoned, "stopped, because another step failed", "");
     const Descriptor nobody_waits = idle_turn ? lock_file(folder_ / "queue") : Descriptor();
     if (Descriptor slot = take_one_free()) return slot;
   }

@@ -11,14 +11,14 @@ namespace {
 fs::path tool(const std::string& name) {
   const auto bolt = find_bolt();
   if (!bolt)
-    throw Failure("no-bolt", "found no llvm-bolt", "Debian: apt install bolt-22 libbolt-22-dev");
+    throw Failure(ErrorCode::no_bolt, "found no llvm-bolt", "Debian: apt install bolt-22 libbolt-22-dev");
   return fs::canonical(*bolt).replace_filename(name);
 }
 
 void run_bolt(const fs::path& program, const fs::path& output, const Command& options) {
   Command command = {tool("llvm-bolt"), program, "-o", output};
   append(command, options);
-  process::require({.command = command, .output = output.string() + ".log"}, "bolt-failed",
+  process::require({.command = command, .output = output.string() + ".log"}, ErrorCode::bolt_failed,
                    "llvm-bolt");
 }
 
@@ -40,7 +40,7 @@ void bolt_instrument(const fs::path& program, const fs::path& counts, const fs::
 void bolt_merge(const fs::path& counts, const fs::path& output) {
   std::vector<fs::path> files = files_below(counts);
   if (files.empty()) {
-    throw Failure("no-profile", "the workloads left no profile for BOLT",
+    throw Failure(ErrorCode::no_profile, "the workloads left no profile for BOLT",
                   "BOLT counts only processes that return from main or call exit.");
   }
   Command command = {tool("merge-fdata")};
@@ -49,7 +49,7 @@ void bolt_merge(const fs::path& counts, const fs::path& output) {
                     .directory = counts,
                     .output = output,
                     .errors = output.string() + ".log"},
-                   "bolt-failed", "merge-fdata");
+                   ErrorCode::bolt_failed, "merge-fdata");
 }
 
 void bolt_optimise(const fs::path& program, const fs::path& profile, const fs::path& output) {

@@ -53,7 +53,7 @@ class Clang final : public LlvmToolchain {
       if (has_lto && has(recipe.steps, step::context))
         append(flags.link, {use, "-Wl,-mllvm,-no-pgo-warn-mismatch"});
     }
-    if (has_lto && !recipe.is_trial && has_fat_lto())
+    if (has_lto && !recipe.is_only_timed && has_fat_lto())
       flags.add({{"-ffat-lto-objects"}, {"-ffat-lto-objects"}});
     for (const std::string& option : llvm_options(recipe, has_lto))
       append(flags.compile, {"-mllvm", option});

@@ -54,7 +54,7 @@ Command require(const std::string& compiler) {
         replace_all(compiler.substr(compiler.find_last_of("/ ") + 1), "clang++", "clang");
     const bool is_package =
         name.starts_with("clang") || name.starts_with("gcc") || name.starts_with("g++");
-    throw Failure("no-compiler", "found no compiler named '" + compiler + "'",
+    throw Failure(ErrorCode::no_compiler, "found no compiler named '" + compiler + "'",
                   "Install it (Debian: apt install " + (is_package ? name : "clang-22") +
                       "), or set cc and cxx in [build].");
   }
@@ -79,7 +79,7 @@ CompilerId identify(Command compiler) {
     return {"gcc",
             join({value("__GNUC__"), value("__GNUC_MINOR__"), value("__GNUC_PATCHLEVEL__")}, ".")};
   }
-  throw Failure("no-compiler", name + " does not answer as Clang or GCC does",
+  throw Failure(ErrorCode::no_compiler, name + " does not answer as Clang or GCC does",
                 "To see why, run: " + shell_line(compiler));
 }
 
@@ -99,7 +99,7 @@ Compilers find_compilers(std::string cc, std::string cxx) {
   if (!cxx.empty() && cxx != sibling_of(cc, true)) {
     const CompilerId other = identify(compilers.cxx);
     if (other.family != compilers.id.family || other.series() != compilers.id.series()) {
-      throw UsageError("mixed-compilers",
+      throw UsageError(ErrorCode::mixed_compilers,
                        fmt::format("{} is {}, but {} is {}; their profiles cannot be merged", cc,
                                    compilers.id.text(), cxx, other.text()),
                        "Set cc and cxx in [build] to one compiler's pair.");
@@ -113,7 +113,7 @@ void add_rustc(Compilers& compilers, const fs::path& source) {
       environment_value("RUSTC").empty() ? "rustc" : environment_value("RUSTC");
   const auto facts = process::ask({rustc, "--version", "--verbose"}, source);
   if (!facts)
-    throw Failure("no-compiler", rustc + " is missing or does not run",
+    throw Failure(ErrorCode::no_compiler, rustc + " is missing or does not run",
                   "Install Rust through rustup.");
   const auto fact = [&](const std::string& label, std::string_view separators) {
     const size_t at = facts->find(label);

@@ -57,7 +57,7 @@ class Gcc final : public Toolchain {
         flags.compile.emplace_back("-fprofile-partial-training");
     }
     if (!flags.compile.empty()) append(flags.compile, movable);
-    if (has(recipe.steps, step::lto) && !recipe.is_trial)
+    if (has(recipe.steps, step::lto) && !recipe.is_only_timed)
       flags.compile.emplace_back("-ffat-lto-objects");
     return flags;
   }
@@ -101,7 +101,7 @@ class Gcc final : public Toolchain {
 
 std::unique_ptr<Toolchain> make_gcc(const Compilers& compilers) {
   if (std::stoi(compilers.id.series()) < oldest_gcc) {
-    throw UsageError("unsupported-compiler", "pgokit cannot train with " + compilers.id.text(),
+    throw UsageError(ErrorCode::unsupported_compiler, "pgokit cannot train with " + compilers.id.text(),
                      "Set cc and cxx in [build] to GCC 12 or later, or to Clang.");
   }
   return std::make_unique<Gcc>(compilers);

@@ -93,7 +93,7 @@ const fs::path& LlvmToolchain::profdata() const {
     }
   }
   throw Failure(
-      "no-profdata",
+      ErrorCode::no_profdata,
       fmt::format("found no llvm-profdata {} to go with {}", llvm_major(), compilers().id.text()),
       how_to_install_profdata());
 }
@@ -120,7 +120,7 @@ void LlvmToolchain::merge(const std::vector<ScaledProfile>& profiles, const fs::
   // A function with no record is compiled as usual; one with zero counts is compiled for size.
   if (protect_untrained) command.emplace_back("--sparse");
   process::require({.command = command, .directory = folder, .output = folder / (name + ".log")},
-                   "bad-profile", "llvm-profdata");
+                   ErrorCode::bad_profile, "llvm-profdata");
   blank_build_ids(output);
 }
 
@@ -132,7 +132,7 @@ void LlvmToolchain::withhold(const fs::path& profile,
   process::require(
       {.command = {profdata(), "merge", "--text", profile, "--output=" + text.string()},
        .output = text.string() + ".log"},
-      "bad-profile", "llvm-profdata");
+      ErrorCode::bad_profile, "llvm-profdata");
   std::istringstream lines(read_file(text));
   std::string kept;
   bool at_start = true;

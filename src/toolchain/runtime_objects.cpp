@@ -27,7 +27,7 @@ fs::path compile(const Compilers& compilers, const std::string& name, const fs::
 #elif defined(__aarch64__)
   command.emplace_back("-mbranch-protection=standard");
 #endif
-  process::require({.command = command, .output = folder / (name + ".log")}, "build-failed",
+  process::require({.command = command, .output = folder / (name + ".log")}, ErrorCode::build_failed,
                    "compiling pgokit's " + name + ".c");
   return object;
 }

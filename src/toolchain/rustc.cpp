@@ -54,7 +54,7 @@ class Rustc final : public LlvmToolchain {
     for (const fs::path& file : files_below(host_folder() / "lib")) {
       if (file.filename().string().starts_with("libprofiler_builtins")) return file.filename();
     }
-    throw Failure("no-profile-runtime",
+    throw Failure(ErrorCode::no_profile_runtime,
                   compilers().id.text() + " was built without its profile runtime",
                   "Install " + runtime_package() + ".");
   }
@@ -64,7 +64,7 @@ class Rustc final : public LlvmToolchain {
       return file.extension() == ".a" && file.parent_path().filename() == "out";
     };
     if (clang_ || std::ranges::none_of(files_below(build), is_c_library)) return {};
-    return {{"c-not-optimised", "C dependencies are built without the profile, because " +
+    return {{FindingCode::c_not_optimised, "C dependencies are built without the profile, because " +
                                     compilers().c_id.text() + " is not Clang " + llvm_major() +
                                     ", which rustc's LLVM needs. Set cc in [build]."}};
   }

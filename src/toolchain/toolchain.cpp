@@ -26,7 +26,7 @@ std::string Toolchain::check_runtime() const {
   Command link = compilers_.cc;
   append(link, {"-fprofile-generate", "-shared", "-x", "c", "/dev/null", "-o", "/dev/null"});
   if (process::ask(link)) return "links";
-  throw Failure("no-profile-runtime", compilers_.id.text() + " cannot link an instrumented program",
+  throw Failure(ErrorCode::no_profile_runtime, compilers_.id.text() + " cannot link an instrumented program",
                 "Debian: apt install " + runtime_package());
 }
 

@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "executor/limits.hpp"
-#include "executor/runner.hpp"
+#include "runner/limits.hpp"
+#include "runner/runner.hpp"
 #include "process/run.hpp"
 #include "profile/shares.hpp"
 #include "support/job_slots.hpp"
@@ -25,7 +25,7 @@ std::optional<Escalation> escalation_for(const RawCounts& counts, const std::str
                   "a process of " + name + " ended without writing its counts"};
   }
   if (escalation && !toolchain.supports(escalation->counting)) {
-    throw Failure("counts-lost",
+    throw Failure(ErrorCode::counts_lost,
                   escalation->reason + ", and " + toolchain.compilers().id.text() +
                       " has no way to keep them",
                   "Let every process exit, or stop it with SIGTERM; or train with Clang.");
@@ -34,25 +34,25 @@ std::optional<Escalation> escalation_for(const RawCounts& counts, const std::str
 }
 
 Failure no_profile(const std::string& name, const process::Invocation& invocation,
-                   const fs::path& slot) {
+                   const fs::path& folder) {
   return process::failure_with_log(
-      "no-profile", name + " left no profile", invocation,
+      ErrorCode::no_profile, name + " left no profile", invocation,
       "The command must run the instrumented build, through {program} or {build}, as a user "
       "who can write to " +
-          slot.string() + ".");
+          folder.string() + ".");
 }
 
 void require_raw_files(const RawCounts& counts, const std::string& name,
-                       const process::Invocation& invocation, const fs::path& slot) {
+                       const process::Invocation& invocation, const fs::path& folder) {
   if (counts.from_another_build) {
-    throw process::failure_with_log("foreign-counts",
+    throw process::failure_with_log(ErrorCode::foreign_counts,
                                     name + " ran another project's instrumented build", invocation,
                                     "Run this project's, through {program} or {build}.");
   }
-  if (counts.files.empty()) throw no_profile(name, invocation, slot);
+  if (counts.files.empty()) throw no_profile(name, invocation, folder);
   for (const fs::path& file : counts.files) {
     if (fs::file_size(file) > 0) continue;
-    throw process::failure_with_log("bad-profile",
+    throw process::failure_with_log(ErrorCode::bad_profile,
                                     name + " left an empty raw profile, " + file.string(),
                                     invocation, "Check the free space.");
   }
@@ -78,15 +78,15 @@ std::optional<RunOutcome> CountedRuns::run(const Configuration& configuration, s
   const Descriptor job = request_.job_slots.empty()
                              ? Descriptor()
                              : JobSlots(request_.job_slots, request_.jobs).take();
-  executor::Subject subject = request_.instrumented;
-  subject.slot = request_.folder / fmt::format("{:05}", number);
-  make_empty_directory(subject.slot);
+  runner::Subject subject = request_.instrumented;
+  subject.folder = request_.folder / fmt::format("{:05}", number);
+  make_empty_directory(subject.folder);
   // A name that no process of an earlier run can know.
   const fs::path counts_folder =
-      subject.slot / fmt::format("counts.{:08x}", std::random_device()());
+      subject.folder / fmt::format("counts.{:08x}", std::random_device()());
   fs::create_directory(counts_folder);
   subject.env = toolchain::counts_to(counts_folder);
-  executor::RunOptions options{.phase = Phase::train, .activity = activity_};
+  runner::RunOptions options{.phase = Phase::train, .activity = activity_};
   const fs::path& fallback = request_.fallback_counts;
   const uintmax_t most_bytes = configuration.workload->output_limit;
   options.limits = {{counts_folder, most_bytes, most_raw_files}};
@@ -101,29 +101,29 @@ std::optional<RunOutcome> CountedRuns::run(const Configuration& configuration, s
       are_mixed_ = true;
     }
   };
-  const executor::Execution execution =
-      executor::Runner(project_, log).run(configuration, {&subject}, options).front();
+  const runner::Execution execution =
+      runner::Runner(project_, log).run(configuration, {&subject}, options).front();
   if (are_mixed_) return std::nullopt;
 
   const RawCounts counts = survey_counts(counts_folder, request_.fallback_counts);
-  if (counts.ran_out_of_room) throw executor::disk_full(request_.folder);
+  if (counts.ran_out_of_room) throw runner::disk_full(request_.folder);
   RunOutcome outcome{.profile = {configuration, configuration.workload->weight},
                      .had_foreign_files = !counts.foreign_files.empty(),
                      .left_strays = execution.result.left_strays};
   if (!request_.lenient)
     outcome.escalation = escalation_for(counts, configuration.name, request_.counting, toolchain_);
   if (!outcome.escalation && (!request_.lenient || !counts.files.empty())) {
-    require_raw_files(counts, configuration.name, execution.invocation, subject.slot);
+    require_raw_files(counts, configuration.name, execution.invocation, subject.folder);
     ConfigurationProfile& result = outcome.profile;
-    result.file = subject.slot / ("profile" + toolchain_.profile_extension());
+    result.file = subject.folder / ("profile" + toolchain_.profile_extension());
     const profile::Profile profile = convert(counts, configuration.name, result.file);
     result.count = profile.weight();
     if (result.count == 0 && !request_.lenient)
-      throw no_profile(configuration.name, execution.invocation, subject.slot);
+      throw no_profile(configuration.name, execution.invocation, subject.folder);
     result.hot_functions = profile::hot_functions(profile, 3);
     result.sketch = profile::Sketch(profile);
   }
-  for (const fs::path& bulk : {counts_folder, subject.slot / "scratch", subject.slot / "stdout"})
+  for (const fs::path& bulk : {counts_folder, subject.folder / "scratch", subject.folder / "stdout"})
     remove_tree(bulk);
   return outcome;
 }

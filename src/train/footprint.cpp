@@ -156,7 +156,7 @@ bool FileStates::still_holds(const Input& input) {
   return (!stamp.empty() && stamp == input.stamp) || input_at(input.path).state == input.state;
 }
 
-std::string FileStates::contents_of(const executor::Subject& subject) {
+std::string FileStates::contents_of(const runner::Subject& subject) {
   Digest digest;
   digest.add("program", input_at(subject.program).state);
   for (const fs::path& library : subject.libraries)
@@ -205,7 +205,7 @@ bool is_unfit_to_watch(const std::vector<process::Access>& accesses) {
          find_by(accesses, &process::Access::kind, Kind::too_busy) != nullptr;
 }
 
-bool left_debris(const std::vector<process::Access>& accesses,
+bool left_changes(const std::vector<process::Access>& accesses,
                  const std::vector<fs::path>& own_folders) {
   // What watching hindered did not happen, so it left nothing.
   std::vector<process::Access> made = accesses;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "executor/subject.hpp"
+#include "runner/subject.hpp"
 #include "process/access_log.hpp"
 
 namespace pgokit::train {
@@ -44,7 +44,7 @@ class FileStates {
   bool still_holds(const Input& input);
 
   // A digest of its program and its shared libraries.
-  std::string contents_of(const executor::Subject& subject);
+  std::string contents_of(const runner::Subject& subject);
 
  private:
   struct Version {
@@ -68,7 +68,7 @@ const process::Access* hindrance_in(const std::vector<process::Access>& accesses
 bool is_unfit_to_watch(const std::vector<process::Access>& accesses);
 
 // Whether the run may have changed something by which another would take a different course.
-bool left_debris(const std::vector<process::Access>& accesses,
+bool left_changes(const std::vector<process::Access>& accesses,
                  const std::vector<fs::path>& own_folders);
 
 // Whether the run may have met a file that `left` names, in another state than it was left in.

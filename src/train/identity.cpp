@@ -1,7 +1,7 @@
 #include "train/identity.hpp"
 
 #include "config/placeholders.hpp"
-#include "executor/subject.hpp"
+#include "runner/subject.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
@@ -20,8 +20,8 @@ Command words_of(const Workload& workload) {
 }
 
 Values values_of(const Project& project, const Configuration& configuration) {
-  return executor::placeholder_values(
-      project, configuration, {.build = "{build}", .program = "{program}", .slot = "{slot}"});
+  return runner::placeholder_values(
+      project, configuration, {.build = "{build}", .program = "{program}", .folder = "{slot}"});
 }
 
 }  // namespace

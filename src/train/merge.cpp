@@ -67,7 +67,7 @@ std::optional<Finding> suggest_smaller_set(const std::vector<ConfigurationProfil
   const auto names =
       map_to_vector(chosen, [&](size_t index) { return profiles[index].configuration.name; });
   return Finding{
-      "smaller-training-set",
+      FindingCode::smaller_training_set,
       fmt::format("Each of the {} profiles overlaps one of these {} by at least {:.0f}%, so "
                   "training on them alone (--only) may do: {}",
                   profiles.size(), names.size(), 100 * alike, join(names, " "))};

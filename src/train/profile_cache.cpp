@@ -90,7 +90,7 @@ std::string first_difference(const std::map<std::string, std::string>& one,
 ProfileCache::ProfileCache(const Project& project, const toolchain::Toolchain& toolchain,
                            const TrainingRequest& request)
     : project_(project), request_(request), cache_(request.cache) {
-  const executor::Subject& subject = request.instrumented;
+  const runner::Subject& subject = request.instrumented;
   Digest build;
   build.add("compiler", toolchain.compilers().id.text())
       .add("counters", Json(request.counting).dump())

@@ -6,7 +6,7 @@
 #include <functional>
 #include <map>
 
-#include "executor/limits.hpp"
+#include "runner/limits.hpp"
 #include "process/interrupt.hpp"
 #include "support/collections.hpp"
 #include "support/parallel.hpp"
@@ -44,8 +44,8 @@ class Trainer {
         run_all();
       }
     } catch (const Failure& failure) {
-      if (executor::is_of_the_machine(failure)) throw;
-      if (is_disk_full(request_.folder)) throw executor::disk_full(request_.folder);
+      if (runner::is_of_the_machine(failure)) throw;
+      if (is_disk_full(request_.folder)) throw runner::disk_full(request_.folder);
       // Whatever mends a workload may be among the inputs that cannot be known.
       if (cache_) cache_->end();
       throw;
@@ -66,8 +66,8 @@ class Trainer {
     std::vector<std::string> with_foreign_files;
     std::vector<std::string> with_strays;
     std::vector<std::string> with_failures;
-    for (std::optional<RunOutcome>& slot : outcomes_) {
-      RunOutcome& outcome = slot.value();
+    for (std::optional<RunOutcome>& kept : outcomes_) {
+      RunOutcome& outcome = kept.value();
       const std::string& name = outcome.profile.configuration.name;
       if (outcome.had_foreign_files) with_foreign_files.push_back(name);
       if (outcome.left_strays) with_strays.push_back(name);
@@ -75,18 +75,18 @@ class Trainer {
       training.profiles.push_back(std::move(outcome.profile));
     }
     if (!with_foreign_files.empty()) {
-      training.findings.push_back({"foreign-counts-ignored",
+      training.findings.push_back({FindingCode::foreign_counts_ignored,
                                    "Raw profiles that this build did not write were left out in " +
                                        some_of(with_foreign_files) + "."});
     }
     if (!with_strays.empty()) {
       training.findings.push_back(
-          {"processes-stopped",
+          {FindingCode::processes_stopped,
            "Processes were still running, and were stopped, after " + some_of(with_strays) + "."});
     }
     if (!with_failures.empty()) {
       training.findings.push_back(
-          {"failed-when-watched",
+          {FindingCode::failed_when_watched,
            some_of(with_failures) + " failed while watched for inputs, and then passed unwatched. "
                                     "The counts are of the run that passed."});
     }
@@ -97,7 +97,7 @@ class Trainer {
     std::vector<size_t> together;
     std::vector<size_t> alone;
     for (size_t index = 0; index < configurations_.size(); ++index)
-      (executor::may_overlap(*configurations_[index].workload) ? together : alone).push_back(index);
+      (runner::may_overlap(*configurations_[index].workload) ? together : alone).push_back(index);
     run_batch(together, request_.jobs);
     if (runs_.are_mixed()) {
       runs_.forget_mixing();
@@ -162,7 +162,7 @@ class Trainer {
     if (lacks_skipped_work(accesses)) return std::nullopt;
     if (!failure && !is_hindered) return outcome;
 
-    const bool has_debris = failure && left_debris(accesses, cache.own_folders());
+    const bool has_left_changes = failure && left_changes(accesses, cache.own_folders());
     accesses = {{process::Access::Kind::hindered,
                  is_hindered ? hindrance->name : "it failed when it was watched"}};
     if (lacks_skipped_work(accesses)) return std::nullopt;
@@ -171,7 +171,7 @@ class Trainer {
       progress_.note(configurations_[index].name +
                      " failed. Trying it without watching its inputs");
     }
-    if (has_debris) {
+    if (has_left_changes) {
       if (!is_hindered && !fails_only_when_watched(index, is_alone))
         std::rethrow_exception(failure);
       train(index, is_alone, nullptr);  // may do only what the failed run left undone
@@ -193,7 +193,7 @@ class Trainer {
     try {
       run();
     } catch (const Failure& failure) {
-      if (executor::is_of_the_machine(failure) || failure.code() == "too-much-output" ||
+      if (runner::is_of_the_machine(failure) || failure.code() == ErrorCode::too_much_output ||
           is_disk_full(request_.folder))
         throw;
       return std::current_exception();

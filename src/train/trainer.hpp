@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "executor/subject.hpp"
+#include "runner/subject.hpp"
 #include "model/finding.hpp"
 #include "model/manifest.hpp"
 #include "profile/overlap.hpp"
@@ -22,7 +22,7 @@ struct ConfigurationProfile {
 };
 
 struct TrainingRequest {
-  executor::Subject instrumented;
+  runner::Subject instrumented;
   Counting counting = Counting::plain;
   fs::path folder;
   fs::path fallback_counts;

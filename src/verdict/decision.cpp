@@ -27,7 +27,7 @@ std::pair<Verdict, std::string> judge(const Analysis& analysis, const Overall& c
                         analysis.baseline(), join(further, ", and "))};
   }
   if (chosen.outcome != Outcome::slower &&
-      find_by(analysis.run->findings, &Finding::code, "placeholder-workload") != nullptr)
+      find_by(analysis.run->findings, &Finding::code, FindingCode::placeholder_workload) != nullptr)
     return {Verdict::inconclusive, "The workload does no real work yet."};
   std::vector<std::string> slower;
   std::vector<std::string> doubtful;

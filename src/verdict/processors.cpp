@@ -49,7 +49,7 @@ Findings processor_findings(const Analysis& analysis) {
     return fmt::format("{} ({})", processor.cpu,
                        count_of(processor.configurations, "configuration"));
   };
-  return {{"mixed-cpus",
+  return {{FindingCode::mixed_cpus,
            "Timed on different CPU models, so the overall figure mixes them, and times from two of "
            "them cannot be compared: " +
                some_of(map_to_vector(analysis.processors, describe)) + "."}};

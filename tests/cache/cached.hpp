@@ -1,7 +1,7 @@
 // A small C++ project with a generated header, and a view of what its builds reused.
 #pragma once
 
-#include "builder/site.hpp"
+#include "builder/area.hpp"
 #include "builder/wrapper_plan.hpp"
 #include "support/collections.hpp"
 #include "toolchains/toolchains.hpp"
@@ -56,13 +56,13 @@ target_link_libraries(tiny shapes)
     write_config(cc, "");
   }
 
-  builder::Site site(const std::string& variant) const {
-    return builder::Site(root / ".pgo/build" / variant);
+  builder::BuildArea area(const std::string& variant) const {
+    return builder::BuildArea(root / ".pgo/build" / variant);
   }
 
   // What the variant's last compile of the source reused.
   Reuse reuse_of(const std::string& variant, const std::string& source) const {
-    for (const auto& call : builder::read_records(site(variant).folder(), false).calls) {
+    for (const auto& call : builder::read_records(area(variant).folder(), false).calls) {
       if (call.compiles && call.output.filename().string().starts_with(source)) return call.reuse;
     }
     throw std::runtime_error(variant + " did not compile " + source);

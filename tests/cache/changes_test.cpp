@@ -12,7 +12,7 @@ class Changes : public Cached {
 
   // As a new variant would, it has only the cache to go by.
   void rebuild_release() const {
-    site("release").remove();
+    area("release").remove();
     build("release");
   }
 };
@@ -22,7 +22,7 @@ TEST_F(Changes, OneCommandConfiguresOnce) {
   ASSERT_EQ(run_briefly().status, 0);
   EXPECT_EQ(read("configured"), "x");
   EXPECT_EQ(
-      shell("grep -rl " + site("instrumented").id() + " .pgo/build/pgo/ .pgo/build/release/").out,
+      shell("grep -rl " + area("instrumented").id() + " .pgo/build/pgo/ .pgo/build/release/").out,
       "");
 }
 
@@ -35,7 +35,7 @@ TEST_F(Changes, MesonsConfigurationIsCopiedToo) {
   ASSERT_EQ(run_briefly().status, 0);
   EXPECT_EQ(read("configured"), "x");
   EXPECT_EQ(reuse_of("pgo", "main"), Reuse::front_end);
-  must({"meson", "configure", site("pgo").build()});
+  must({"meson", "configure", area("pgo").build()});
 }
 
 TEST_F(Changes, AnOptionsNewDefaultReachesEveryVariant) {

@@ -7,6 +7,7 @@
 #include "sandbox/sandbox.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
+#include "support/finding_code.hpp"
 
 namespace pgokit::test {
 namespace {
@@ -42,29 +43,10 @@ class Reference : public Sandbox {
                          [](std::string_view match) { return std::string(match); });
   }
 
-  // A code is a literal that a message follows. Any with a hyphen is taken for one, so that a new
-  // way to raise errors cannot hide them.
-  Names codes_in_source() const {
-    const Names not_codes = {
-        "cpus-per-task", "cspgo-lto",     "ext-tsp",      "farm-task",    "no-merge",
-        "no-plt",        "no-slp",        "no-unroll",    "pgo-build",    "pgo-lto",
-        "pgo-train",     "rustc-wrapper", "timing-alone", "write-manual", "required-features",
-        "xz-utils"};
-    const Texts patterns = {
-        // "a-code", and then anything but another single word
-        R"re("\K[a-z]+(-[a-z]+)+(?="(\s*:\s*"[a-z-]+")?,\s*+(?!"[^" ]*"\s*[,})])))re",
-        // process::require({...}, "a-code",
-        R"re(\},\s*"\K[a-z]+(-[a-z]+)+(?=",))re",
-        // Failure("code",
-        R"re(\b((Failure|UsageError|Finding)[\s({]+|(fail|findings\.push_back)\(\s*\{)"\K[a-z-]+(?=",))re",
-        // {"code", "A sentence
-        R"re(\{"\K[a-z-]+(?=",\s*"[A-Z]\w* ))re"};
-    Names codes;
-    for (const std::string& pattern : patterns) {
-      for (const std::string& code : in_source("src", pattern)) {
-        if (!not_codes.contains(code)) codes.insert(code);
-      }
-    }
+  static Names codes_in_source() {
+    Names codes(error_names().begin(), error_names().end());
+    codes.insert(finding_names().begin(), finding_names().end());
+    codes.erase(name_of(FindingCode::unknown));
     return codes;
   }
 
@@ -137,7 +119,7 @@ TEST_F(Reference, ListsTheKeysOfEachTable) {
 }
 
 TEST_F(Reference, ListsTheErrorsAndFindings) {
-  SCOPED_TRACE("Add a code to docs/troubleshooting.md, and any other word to not_codes");
+  SCOPED_TRACE("Add a code to docs/troubleshooting.md");
   expect_same(words_of(troubleshooting.rows_under({"Code"})), codes_in_source());
 }
 

@@ -20,10 +20,10 @@ TEST(Flags, OnlyWhatShapesTheCodeIsKept) {
                     "-fno-plt -DDATA=/s/data -mavx2"),
       split_command("-O1 -DX=1 -fno-plt -DDATA=/s/data -c /s/b.c -ob.o")};
   EXPECT_THAT(
-      effective_flags(calls, Stage::compile, {{"source", "/s"}}),
+      effective_flags(calls, CallKind::compile, {{"source", "/s"}}),
       ElementsAre("-DDATA={source}/data", "-DX=1", "-O1", "-fno-plt", "-mavx2 (some files)"));
   EXPECT_THAT(effective_flags({split_command("a.o lib/libz.a -o z -l m -Wl,-rpath,/b -Wl,-z,now")},
-                              Stage::link, {}),
+                              CallKind::link, {}),
               ElementsAre("-Wl,-z,now", "-lm", "libz.a"));
 }
 
@@ -31,7 +31,7 @@ TEST(Flags, RustcsBookkeepingIsLeftOut) {
   const Command call = split_command(
       "--crate-name a --edition=2021 src/main.rs -C opt-level=3 -C metadata=12 --out-dir /b "
       "--cfg 'feature=\"simd\"' --extern b=/b/libb.rlib -L dependency=/b");
-  EXPECT_THAT(effective_flags({call}, Stage::compile, {}),
+  EXPECT_THAT(effective_flags({call}, CallKind::compile, {}),
               ElementsAre("--cfg feature=\"simd\"", "--edition=2021", "-Copt-level=3"));
 }
 

@@ -15,7 +15,7 @@ void take(std::string_view input) {
     append(regrouped, option);
   }
   require(regrouped == words, "grouping keeps every word");
-  for (const auto stage : {explain::Stage::compile, explain::Stage::link})
+  for (const auto stage : {explain::CallKind::compile, explain::CallKind::link})
     explain::effective_flags({words, {"-O2"}}, stage, {{"{source}", "/src"}});
 }
 

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "executor/limits.hpp"
+#include "runner/limits.hpp"
 #include "profile/gcda.hpp"
 #include "sandbox/sandbox.hpp"
 #include "support/error.hpp"
@@ -166,7 +166,7 @@ TEST(LimitsPage, StatesTheLimitsOfTheCode) {
            {"phases", limit::metrics},
            {"each of stdout", Workload().output_limit / limit::mebibyte},
            {"files of raw profiles", train::most_raw_files},
-           {"its own timings", executor::most_report_bytes / limit::mebibyte}}) {
+           {"its own timings", runner::most_report_bytes / limit::mebibyte}}) {
     EXPECT_THAT(page, testing::ContainsRegex(fmt::format("\n\\| {}[^|]*\\| {} ", row, most)));
   }
 }

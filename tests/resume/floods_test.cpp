@@ -1,7 +1,7 @@
 // A workload that writes without end is stopped, and one that writes much costs no memory.
 #include <random>
 
-#include "executor/output_digest.hpp"
+#include "runner/output_digest.hpp"
 #include "resume/resume.hpp"
 
 namespace pgokit::test {
@@ -54,7 +54,7 @@ TEST_F(Floods, DigestIsTheSameWhereverPathsFallInTheBlocks) {
   const auto digest = [&](const std::string& text, const std::string& folder) {
     write("output", replace_all(replace_all(text, "P", folder + "/program"), "F", folder));
     Digest sum;
-    executor::add_output(sum, root / "output", {folder, "", folder + "/program"});
+    runner::add_output(sum, root / "output", {folder, "", folder + "/program"});
     return sum.hex();
   };
   std::mt19937 random(3);

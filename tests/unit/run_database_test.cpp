@@ -70,7 +70,7 @@ class RunDatabase : public Sandbox {
     try {
       store::load_run(file, id);
     } catch (const Error& error) {
-      return error.code();
+      return name_of(error.code());
     }
     return "none";
   }

@@ -64,7 +64,7 @@ class KnownLab final : public Lab {
   std::normal_distribution<double> noise_{0, 0.004};
 };
 
-auto has_finding(const std::string& code) { return Contains(Field(&Finding::code, code)); }
+auto has_finding(const std::string& code) { return Contains(Field(&Finding::code, finding_named(code))); }
 
 TEST(Search, KeepsTheStepsThatHelpAndNoOthers) {
   KnownLab lab;

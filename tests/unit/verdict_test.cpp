@@ -54,12 +54,12 @@ class Analysed : public testing::Test {
   }
 
   std::vector<std::string> codes() const {
-    return map_to_vector(analyse(run).findings, &Finding::code);
+    return map_to_vector(analyse(run).findings, [](const Finding& each) { return name_of(each.code); });
   }
 
   std::string message(const std::string& code) const {
     const Findings findings = analyse(run).findings;
-    const Finding* finding = find_by(findings, &Finding::code, code);
+    const Finding* finding = find_by(findings, &Finding::code, finding_named(code));
     return finding == nullptr ? "" : finding->message;
   }
 

@@ -1,13 +1,13 @@
-#include "executor/runner.hpp"
+#include "runner/runner.hpp"
 
 #include <deque>
 
 #include "config/placeholders.hpp"
-#include "executor/harness.hpp"
-#include "executor/libraries.hpp"
-#include "executor/limits.hpp"
-#include "executor/output_digest.hpp"
-#include "executor/server.hpp"
+#include "runner/harness.hpp"
+#include "runner/libraries.hpp"
+#include "runner/limits.hpp"
+#include "runner/output_digest.hpp"
+#include "runner/server.hpp"
 #include "process/interrupt.hpp"
 #include "process/run.hpp"
 #include "support/collections.hpp"
@@ -15,15 +15,15 @@
 #include "support/text.hpp"
 #include "toolchain/runtime_objects.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 namespace {
 
 constexpr std::chrono::seconds dated_back_by{2};
 
 // One subject's way through one run.
-class Attempt {
+class SubjectRun {
  public:
-  Attempt(const Project& project, const Configuration& configuration, const Subject& subject,
+  SubjectRun(const Project& project, const Configuration& configuration, const Subject& subject,
           const RunOptions& options, const process::AccessLog* log)
       : configuration_(configuration),
         workload_(*configuration.workload),
@@ -34,14 +34,14 @@ class Attempt {
         limits_(limits_of(workload_, subject)) {
     append(limits_, options.limits);
     if (workload_.server) values_.emplace_back("port", std::to_string(free_port()));
-    values_.emplace_back("stdout", subject.slot / "stdout");
+    values_.emplace_back("stdout", subject.folder / "stdout");
   }
 
-  Attempt(const Attempt&) = delete;
-  Attempt& operator=(const Attempt&) = delete;
+  SubjectRun(const SubjectRun&) = delete;
+  SubjectRun& operator=(const SubjectRun&) = delete;
 
   // After a failure or an interrupt, which is the error to report whatever the teardown does.
-  ~Attempt() {
+  ~SubjectRun() {
     server_.reset();
     try {
       for (const auto& [file, time] : old_outputs_) restore_if_unwritten(file);
@@ -51,7 +51,7 @@ class Attempt {
   }
 
   process::Invocation prepare() {
-    const fs::path scratch = subject_.slot / "scratch";
+    const fs::path scratch = subject_.folder / "scratch";
     if (std::error_code absent; !fs::is_empty(scratch, absent)) make_empty_directory(scratch);
     fs::remove_all(report());
     if (options_.verify_libraries && !subject_.libraries.empty())
@@ -64,8 +64,8 @@ class Attempt {
 
     invocation_ = measured(subject_.command.empty() ? workload_.command : subject_.command);
     // Not /dev/null, on seeing which some programs skip their work.
-    invocation_.output = options_.keep_stdout ? subject_.slot / "stdout" : "/dev/zero";
-    invocation_.errors = subject_.slot / "stderr";
+    invocation_.output = options_.keep_stdout ? subject_.folder / "stdout" : "/dev/zero";
+    invocation_.errors = subject_.folder / "stderr";
     if (!workload_.stdin_file.empty()) invocation_.input = path_of(workload_.stdin_file);
     if (configuration_.harness != Harness::none) {
       HarnessCall call =
@@ -90,7 +90,7 @@ class Attempt {
     }
     if (options_.after_work) options_.after_work();
     if (!result.ended_with(workload_.exit_status)) {
-      throw process::failure_of("workload-failed", title(), invocation_, result);
+      throw process::failure_of(ErrorCode::workload_failed, title(), invocation_, result);
     }
     if (!loader_log_.empty()) verify_loaded_libraries(subject_, workload_.directory, title());
     Execution execution{invocation_, std::move(result), {}, report()};
@@ -109,8 +109,8 @@ class Attempt {
 
  private:
   std::string title() const { return configuration_.name + " (" + subject_.name + ")"; }
-  void require_room() const { executor::require_room(limits_, subject_.slot, title()); }
-  fs::path report() const { return subject_.slot / "report"; }
+  void require_room() const { runner::require_room(limits_, subject_.folder, title()); }
+  fs::path report() const { return subject_.folder / "report"; }
   fs::path path_of(const std::string& text) const {
     return workload_.directory / config::expand(text, values_);
   }
@@ -133,7 +133,7 @@ class Attempt {
 
   process::Invocation aside(const std::string& step, const Command& command) const {
     process::Invocation invocation = invocation_of(command, toolchain::discard_counts());
-    invocation.output = subject_.slot / (step + ".log");
+    invocation.output = subject_.folder / (step + ".log");
     return invocation;
   }
 
@@ -142,7 +142,7 @@ class Attempt {
     if (command.empty()) return;
     process::Invocation invocation = aside(step, command);
     invocation.input = input;
-    // What set-up starts in the background lives until this attempt ends.
+    // What set-up starts in the background lives until this run ends.
     if (!helper_ || !helper_->is_alive()) helper_.emplace(log_);
     const process::Result result = helper_
                                        ->run({.invocations = {invocation},
@@ -153,7 +153,7 @@ class Attempt {
                                        .front();
     require_room();
     if (!result.ended_with(0)) {
-      throw process::failure_of(step == "check" ? "check-failed" : "workload-failed",
+      throw process::failure_of(step == "check" ? ErrorCode::check_failed : ErrorCode::workload_failed,
                                 "the " + step + " of " + title(), invocation, result);
     }
   }
@@ -166,7 +166,7 @@ class Attempt {
 
   void start_server(const Server& server) {
     process::Invocation invocation = measured(server.command);
-    invocation.output = subject_.slot / "server.log";
+    invocation.output = subject_.folder / "server.log";
     server_.emplace(invocation, "the server of " + title(), limits_, log_);
     std::optional<process::Invocation> probe;
     if (!server.ready_command.empty()) probe = aside("ready", server.ready_command);
@@ -201,7 +201,7 @@ class Attempt {
     std::vector<fs::path> files = files_below(output);
     std::erase_if(files, [&](const fs::path& file) { return restore_if_unwritten(file); });
     if (files.empty()) {
-      throw process::failure_with_log("output-missing",
+      throw process::failure_with_log(ErrorCode::output_missing,
                                       title() + " did not write " + output.string(), invocation_,
                                       "Correct the workload's 'outputs'.");
     }
@@ -212,7 +212,7 @@ class Attempt {
   std::string digest_of(const std::vector<fs::path>& files, const fs::path& path) const {
     Digest digest;
     std::error_code no_build;
-    const std::vector<std::string> ours = {subject_.program, subject_.build, subject_.slot,
+    const std::vector<std::string> ours = {subject_.program, subject_.build, subject_.folder,
                                            fs::canonical(subject_.build, no_build)};
     for (const fs::path& file : files)
       add_output(digest.add("name", file.lexically_relative(path).string()), file, ours);
@@ -236,7 +236,7 @@ class Attempt {
 
 process::Request prepare_all(const Project& project, const Configuration& configuration,
                              const std::vector<const Subject*>& subjects, const RunOptions& options,
-                             const process::AccessLog* log, std::deque<Attempt>& attempts) {
+                             const process::AccessLog* log, std::deque<SubjectRun>& runs) {
   process::Request request{.timeout = configuration.workload->timeout,
                            .core = options.core,
                            .count_events = options.count_events,
@@ -245,8 +245,8 @@ process::Request prepare_all(const Project& project, const Configuration& config
                            .activity = options.activity};
   for (const Subject* subject : subjects) {
     request.invocations.push_back(
-        attempts.emplace_back(project, configuration, *subject, options, log).prepare());
-    append(request.limits, attempts.back().limits());
+        runs.emplace_back(project, configuration, *subject, options, log).prepare());
+    append(request.limits, runs.back().limits());
   }
   return request;
 }
@@ -257,19 +257,19 @@ bool needs_nothing_between_runs(const Configuration& configuration, const Subjec
   const Workload& workload = *configuration.workload;
   return !subject.command.empty() && !contains(join(subject.command, " "), "{scratch}") &&
          workload.setup.empty() && workload.teardown.empty() &&
-         !fs::exists(subject.slot / "report");
+         !fs::exists(subject.folder / "report");
 }
 
 std::vector<process::Result> Runner::run_in_turns(const Configuration& configuration,
                                                   const std::vector<const Subject*>& subjects,
                                                   const RunOptions& options,
                                                   std::vector<process::Turn> turns) {
-  std::deque<Attempt> attempts;
+  std::deque<SubjectRun> runs;
   process::Request request =
-      prepare_all(project_, configuration, subjects, options, log_, attempts);
+      prepare_all(project_, configuration, subjects, options, log_, runs);
   request.turns = std::move(turns);
   std::vector<process::Result> results = supervisor_.run(request);
-  attempts[request.turns[results.size() - 1].invocation].finish(
+  runs[request.turns[results.size() - 1].invocation].finish(
       results.back());  // throws if it failed
   return results;
 }
@@ -277,17 +277,17 @@ std::vector<process::Result> Runner::run_in_turns(const Configuration& configura
 std::vector<Execution> Runner::run(const Configuration& configuration,
                                    const std::vector<const Subject*>& subjects,
                                    const RunOptions& options) {
-  std::deque<Attempt> attempts;
+  std::deque<SubjectRun> runs;
   process::Request request =
-      prepare_all(project_, configuration, subjects, options, log_, attempts);
+      prepare_all(project_, configuration, subjects, options, log_, runs);
   // Those that share a core each get only their part of it.
   request.timeout *= static_cast<double>(subjects.size());
   std::vector<process::Result> results = supervisor_.run(request);
   std::vector<Execution> executions;
-  executions.reserve(attempts.size());
-  for (size_t index = 0; index < attempts.size(); ++index) {
+  executions.reserve(runs.size());
+  for (size_t index = 0; index < runs.size(); ++index) {
     try {
-      executions.push_back(attempts[index].finish(std::move(results[index])));
+      executions.push_back(runs[index].finish(std::move(results[index])));
     } catch (const Failure& failure) {
       if (is_of_the_machine(failure)) throw;
       throw SubjectFailure(failure, subjects[index]->name);
@@ -296,4 +296,4 @@ std::vector<Execution> Runner::run(const Configuration& configuration,
   return executions;
 }
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

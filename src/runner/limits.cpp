@@ -1,14 +1,14 @@
-#include "executor/limits.hpp"
+#include "runner/limits.hpp"
 
 #include <fmt/core.h>
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 
 std::vector<process::SizeLimit> limits_of(const Workload& workload, const Subject& subject) {
-  std::vector<process::SizeLimit> limits = {{subject.slot / "report", most_report_bytes}};
+  std::vector<process::SizeLimit> limits = {{subject.folder / "report", most_report_bytes}};
   for (const char* name : {"stdout", "stderr", "setup.log", "server.log", "ready.log", "check.log",
                            "teardown.log", "loader"}) {
-    limits.push_back({subject.slot / name, workload.output_limit});
+    limits.push_back({subject.folder / name, workload.output_limit});
   }
   return limits;
 }
@@ -20,7 +20,7 @@ void require_room(const std::vector<process::SizeLimit>& limits, const fs::path&
     const bool is_large = disk_use_of(limit.path).bytes > limit.bytes;
     std::error_code still_written;
     fs::remove_all(limit.path, still_written);
-    throw Failure("too-much-output",
+    throw Failure(ErrorCode::too_much_output,
                   fmt::format("{} wrote more than {} {} to {}, which has been removed", what,
                               is_large ? limit.bytes >> 20 : limit.files,
                               is_large ? "MiB" : "files", limit.path.string()),
@@ -36,8 +36,8 @@ void require_room(const std::vector<process::SizeLimit>& limits, const fs::path&
 }
 
 Failure disk_full(const fs::path& folder) {
-  return {"disk-full", "the disk that holds " + folder.string() + " ran out of room",
+  return {ErrorCode::disk_full, "the disk that holds " + folder.string() + " ran out of room",
           "Free some space, perhaps with `pgo clean`, and run the command again."};
 }
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

@@ -1,6 +1,6 @@
 // Where a variant is built: its build folder, its compiler wrappers and their records.
 //
-// The paths of all sites differ only in an id of fixed length. So what one site's tools wrote, in
+// The paths of all areas differ only in an id of fixed length. So what one area's tools wrote, in
 // whatever format, becomes another's by replacing those bytes. That is how a configured folder is
 // copied, and how debug information is shared. Users see a symbolic link with the variant's name.
 #pragma once
@@ -11,13 +11,13 @@
 
 namespace pgokit::builder {
 
-// Stands for any site's id in what is stored for all of them.
-inline constexpr std::string_view any_site = "{id-of-the-site}";
+// Stands for any area's id in what is stored for all of them.
+inline constexpr std::string_view any_area = "{id-of-the-area}";
 
-class Site {
+class BuildArea {
  public:
   // `link` is .pgo/build/VARIANT.
-  explicit Site(fs::path link);
+  explicit BuildArea(fs::path link);
 
   const fs::path& link() const { return link_; }
   const fs::path& folder() const { return folder_; }
@@ -30,7 +30,7 @@ class Site {
   void make_empty() const;
   void remove() const;
 
-  // Between the site, and a copy of it that is fit for any.
+  // Between the area, and a copy of it that is fit for any.
   void copy_to(const fs::path& copy) const;
   void copy_from(const fs::path& copy) const;
 

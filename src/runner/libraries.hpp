@@ -2,14 +2,14 @@
 // variant's, from the dynamic loader's own log.
 #pragma once
 
-#include "executor/subject.hpp"
+#include "runner/subject.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 
 // The shared libraries at or below `path`.
 std::vector<fs::path> shared_libraries(const fs::path& path);
 
-// The environment that makes the loader log into the subject's slot.
+// The environment that makes the loader log into the subject's folder.
 Environment start_loader_log(const Subject& subject);
 
 // Throws if the log shows another copy of one of the subject's libraries, or if its program is a
@@ -17,4 +17,4 @@ Environment start_loader_log(const Subject& subject);
 void verify_loaded_libraries(const Subject& subject, const fs::path& directory,
                              const std::string& title);
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

@@ -1,12 +1,12 @@
-#include "executor/subject.hpp"
+#include "runner/subject.hpp"
 
 #include "config/placeholders.hpp"
 #include "support/collections.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 
 bool is_of_the_machine(const Failure& failure) {
-  return failure.code() == "disk-full" || failure.code() == "supervisor-died";
+  return failure.code() == ErrorCode::disk_full || failure.code() == ErrorCode::supervisor_died;
 }
 
 Values placeholder_values(const Project& project, const Configuration& configuration,
@@ -14,7 +14,7 @@ Values placeholder_values(const Project& project, const Configuration& configura
   Values values = {{"program", subject.program},
                    {"build", subject.build},
                    {"source", project.source},
-                   {"scratch", subject.slot / "scratch"}};
+                   {"scratch", subject.folder / "scratch"}};
   append(values, configuration.cell);
   // Inputs go first: one with several values is also in the cell, unexpanded.
   Values inputs = configuration.inputs;
@@ -30,4 +30,4 @@ bool may_overlap(const Workload& workload, bool is_allowed) {
          });
 }
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

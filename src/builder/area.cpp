@@ -1,4 +1,4 @@
-#include "builder/site.hpp"
+#include "builder/area.hpp"
 
 #include "support/digest.hpp"
 #include "support/text.hpp"
@@ -27,16 +27,16 @@ void copy_replacing(const fs::path& from, const fs::path& to, std::string_view o
 
 }  // namespace
 
-Site::Site(fs::path link)
+BuildArea::BuildArea(fs::path link)
     : link_(std::move(link)),
-      folder_(link_.parent_path().parent_path() / "sites" /
+      folder_(link_.parent_path().parent_path() / "areas" /
               Digest().add("variant", link_.filename().string()).hex()) {}
 
-std::string Site::as_linked(std::string_view text) const {
+std::string BuildArea::as_linked(std::string_view text) const {
   return replace_all(text, build().string(), link_.string());
 }
 
-void Site::make_empty() const {
+void BuildArea::make_empty() const {
   remove();
   fs::create_directories(build());
   fs::create_directories(link_.parent_path());
@@ -44,17 +44,17 @@ void Site::make_empty() const {
 }
 
 // The link goes first: without it, what is left is not taken for a build.
-void Site::remove() const {
+void BuildArea::remove() const {
   fs::remove_all(link_);
   fs::remove_all(folder_);
 }
 
-void Site::copy_to(const fs::path& copy) const {
+void BuildArea::copy_to(const fs::path& copy) const {
   const fs::path draft = copy.string() + ".draft";
-  copy_replacing(folder_, draft, id(), any_site);
+  copy_replacing(folder_, draft, id(), any_area);
   fs::rename(draft, copy);
 }
 
-void Site::copy_from(const fs::path& copy) const { copy_replacing(copy, folder_, any_site, id()); }
+void BuildArea::copy_from(const fs::path& copy) const { copy_replacing(copy, folder_, any_area, id()); }
 
 }  // namespace pgokit::builder

@@ -1,9 +1,9 @@
 // Executables that hold many benchmark cases and time them themselves.
 #pragma once
 
-#include "executor/subject.hpp"
+#include "runner/subject.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 
 // By what the libraries leave in a binary, stripped or not.
 Harness detect_harness(const fs::path& program);
@@ -21,4 +21,4 @@ struct HarnessCall {
 HarnessCall harness_call(const Configuration& configuration, Phase phase, int repetitions,
                          const fs::path& results);
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

@@ -1,4 +1,4 @@
-#include "executor/libraries.hpp"
+#include "runner/libraries.hpp"
 
 #include <fstream>
 #include <set>
@@ -8,7 +8,7 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 namespace {
 
 // "libz.so.1.3" and "z.cpython-311.so" give "libz" and "z".
@@ -20,7 +20,7 @@ std::string name_of(const fs::path& library) {
 std::set<fs::path> loaded_files(const Subject& subject, const fs::path& directory) {
   constexpr std::string_view marker = "calling init: ";
   std::set<fs::path> loaded;
-  for (const auto& log : fs::directory_iterator(subject.slot / "loader")) {
+  for (const auto& log : fs::directory_iterator(subject.folder / "loader")) {
     std::ifstream text(log.path());
     for (std::string line; std::getline(text, line);) {
       if (contains(line, marker))
@@ -42,8 +42,8 @@ std::vector<fs::path> shared_libraries(const fs::path& path) {
 }
 
 Environment start_loader_log(const Subject& subject) {
-  make_empty_directory(subject.slot / "loader");
-  return {{"LD_DEBUG", "libs"}, {"LD_DEBUG_OUTPUT", subject.slot / "loader/log"}};
+  make_empty_directory(subject.folder / "loader");
+  return {{"LD_DEBUG", "libs"}, {"LD_DEBUG_OUTPUT", subject.folder / "loader/log"}};
 }
 
 void verify_loaded_libraries(const Subject& subject, const fs::path& directory,
@@ -71,15 +71,15 @@ void verify_loaded_libraries(const Subject& subject, const fs::path& directory,
   // A shell or interpreter around the workload may use the system's copy as well.
   for (const fs::path& file : others) {
     if (!ours_loaded.contains(name_of(file))) {
-      throw Failure("wrong-library",
+      throw Failure(ErrorCode::wrong_library,
                     title + " loaded " + file.string() + ", and not the variant's own", hint);
     }
   }
   const bool program_is_library =
       fs::is_regular_file(subject.program) && !shared_libraries(subject.program).empty();
   if (program_is_library && !ours_loaded.contains(name_of(subject.program))) {
-    throw Failure("wrong-library", title + " never loaded " + subject.program.string(), hint);
+    throw Failure(ErrorCode::wrong_library, title + " never loaded " + subject.program.string(), hint);
   }
 }
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

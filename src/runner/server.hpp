@@ -5,7 +5,7 @@
 
 #include "process/supervisor.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 
 // A TCP port on the loopback address that nothing is using.
 int free_port();
@@ -31,4 +31,4 @@ class RunningServer {
   process::Supervisor supervisor_;
 };
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

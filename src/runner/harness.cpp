@@ -1,18 +1,18 @@
-#include "executor/harness.hpp"
+#include "runner/harness.hpp"
 
 #include <map>
 #include <set>
 
 #include "config/matrix.hpp"
 #include "config/placeholders.hpp"
-#include "executor/limits.hpp"
+#include "runner/limits.hpp"
 #include "process/run.hpp"
 #include "process/supervisor.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
 #include "toolchain/runtime_objects.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 namespace {
 
 // Both harnesses select cases by regular expression.
@@ -38,7 +38,7 @@ std::vector<std::string> list_cases(Harness harness, process::Invocation invocat
           .run({.invocations = {invocation}, .timeout = workload.timeout, .limits = limits})
           .front();
   require_room(limits, invocation.output.parent_path(), what);
-  if (!result.ended_with(0)) throw process::failure_of("workload-failed", what, invocation, result);
+  if (!result.ended_with(0)) throw process::failure_of(ErrorCode::workload_failed, what, invocation, result);
   const std::string listing = read_file(invocation.output);
   std::vector<std::string> cases;
   std::set<std::string_view> seen;
@@ -50,7 +50,7 @@ std::vector<std::string> list_cases(Harness harness, process::Invocation invocat
     if (seen.insert(line).second) cases.emplace_back(line);
   }
   if (cases.empty()) {
-    throw process::failure_with_log("harness-has-no-cases", "the benchmark lists no cases",
+    throw process::failure_with_log(ErrorCode::harness_has_no_cases, "the benchmark lists no cases",
                                     invocation,
                                     R"(To run it as an ordinary program, set harness = "none".)");
   }
@@ -64,7 +64,7 @@ Harness detect_harness(const fs::path& program) {
   const MappedFile file(program);
   const std::string_view bytes = file.bytes();
   // pgo itself holds all these words.
-  if (!is_elf(bytes) || contains(bytes, "harness-has-no-cases")) return Harness::none;
+  if (!is_elf(bytes) || contains(bytes, ErrorCode::harness_has_no_cases)) return Harness::none;
   if (contains(bytes, "_ZN9benchmark22RunSpecifiedBenchmarks") ||
       contains(bytes, "[--benchmark_list_tests={true|false}]")) {
     return Harness::google_benchmark;
@@ -92,15 +92,15 @@ std::vector<Configuration> expand_harness_cases(const Project& project,
       continue;
     }
 
-    fs::create_directories(subject.slot / "scratch");
+    fs::create_directories(subject.folder / "scratch");
     process::Invocation listing{.command = command,
                                 .directory = workload.directory,
                                 .env = toolchain::discard_counts(),
-                                .output = subject.slot / "cases",
-                                .errors = subject.slot / "stderr"};
+                                .output = subject.folder / "cases",
+                                .errors = subject.folder / "stderr"};
     for (const auto& [name, value] : workload.env)
       listing.env[name] = config::expand(value, values);
-    listing.env["CRITERION_HOME"] = subject.slot / "scratch";
+    listing.env["CRITERION_HOME"] = subject.folder / "scratch";
     for (const std::string& name : list_cases(harness, listing, workload)) {
       Configuration& one_case = expanded.emplace_back(configuration);
       one_case.harness = harness;
@@ -133,4 +133,4 @@ HarnessCall harness_call(const Configuration& configuration, Phase phase, int re
   return call;
 }
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

@@ -1,4 +1,4 @@
-#include "bench/trial.hpp"
+#include "bench/rounds.hpp"
 
 #include <fmt/core.h>
 
@@ -27,12 +27,12 @@ bool runs_in_every_round(const Entrant* entrant) {
 
 }  // namespace
 
-Trial::Trial(const Contest& contest, const Rules& rules, executor::Runner& runner,
+Rounds::Rounds(const Contest& contest, const Rules& rules, runner::Runner& runner,
              std::mt19937_64& random)
     : contest_(contest), rules_(rules), runner_(runner), random_(random) {
   const Configuration& configuration = contest.configuration;
   const Workload& workload = *configuration.workload;
-  may_share_ = executor::may_overlap(workload, rules.overlap) && !workload.server;
+  may_share_ = runner::may_overlap(workload, rules.overlap) && !workload.server;
   compares_outputs_ =
       rules.compare_outputs && workload.check.empty() && configuration.harness == Harness::none;
   options_.keep_stdout = rules.compare_outputs;
@@ -50,7 +50,7 @@ Trial::Trial(const Contest& contest, const Rules& rules, executor::Runner& runne
     measurement_.series.push_back({entrant->subject.name, {}});
 }
 
-std::vector<const Series*> Trial::contenders() const {
+std::vector<const Series*> Rounds::contenders() const {
   std::vector<const Series*> series;
   for (size_t index = 0; index < contest_.entrants.size(); ++index) {
     if (contest_.entrants[index]->contender) series.push_back(&measurement_.series[index]);
@@ -58,7 +58,7 @@ std::vector<const Series*> Trial::contenders() const {
   return series;
 }
 
-Mode Trial::next_mode() const {
+Mode Rounds::next_mode() const {
   if (contest_.known_to_share) return rounds_ == 0 ? Mode::cold : Mode::shared;
   // Only a harness's first round can tell that a case is so slow that it needs repeating.
   const bool may_be_cold = contest_.configuration.harness == Harness::google_benchmark;
@@ -67,13 +67,13 @@ Mode Trial::next_mode() const {
   return measurement_.method == Method::shared_cpu && !solo_is_due ? Mode::shared : Mode::solo;
 }
 
-int Trial::steady_rounds() const {
+int Rounds::steady_rounds() const {
   return measurement_.method == Method::shared_cpu ? shared_rounds_ : solo_rounds_;
 }
 
-bool Trial::has_minimum() const { return steady_rounds() >= fewest_rounds; }
+bool Rounds::has_minimum() const { return steady_rounds() >= fewest_rounds; }
 
-void Trial::run_round() {
+void Rounds::run_round() {
   const Stopwatch clock;
   const Mode mode = next_mode();
   if (const int count = short_rounds_at_once(mode); count > 1) {
@@ -85,7 +85,7 @@ void Trial::run_round() {
   spent_ += last_round_;
 }
 
-std::vector<size_t> Trial::draw_order(Mode mode) {
+std::vector<size_t> Rounds::draw_order(Mode mode) {
   std::vector<size_t> order;
   for (size_t index = 0; index < contest_.entrants.size(); ++index) {
     if (runs_in_every_round(contest_.entrants[index]) ||
@@ -99,12 +99,12 @@ std::vector<size_t> Trial::draw_order(Mode mode) {
 }
 
 // The environment's size sets the stack's alignment, which must not favour one side throughout.
-std::string Trial::draw_padding() {
+std::string Rounds::draw_padding() {
   std::string padding(random_() % 4096, 'x');
   return padding;
 }
 
-int Trial::short_rounds_at_once(Mode mode) const {
+int Rounds::short_rounds_at_once(Mode mode) const {
   const auto is_plain = [&](const Entrant* entrant) {
     return needs_nothing_between_runs(contest_.configuration, entrant->subject);
   };
@@ -115,7 +115,7 @@ int Trial::short_rounds_at_once(Mode mode) const {
   return count > 1 && std::ranges::all_of(contest_.entrants, is_plain) ? count : 1;
 }
 
-void Trial::run_short_rounds(int count) {
+void Rounds::run_short_rounds(int count) {
   std::vector<process::Turn> turns;
   for (int round = 0; round < count; ++round) {
     const std::string padding = padding_variable + ("=" + draw_padding());
@@ -133,16 +133,16 @@ void Trial::run_short_rounds(int count) {
   }
 }
 
-void Trial::run_one_round(Mode mode) {
+void Rounds::run_one_round(Mode mode) {
   const std::vector<size_t> order = draw_order(mode);
   options_.env[padding_variable] = draw_padding();
   options_.core = mode == Mode::shared ? rules_.shared_core : -1;
   options_.verify_libraries = options_.watch_threads = rounds_ == 0;
   options_.count_events = mode != Mode::shared && solo_rounds_ < most_rounds_with_counters;
-  std::map<size_t, executor::Execution> executions;
+  std::map<size_t, runner::Execution> executions;
   const size_t at_once = mode == Mode::shared ? order.size() : 1;
   for (size_t first = 0; first < order.size(); first += at_once) {
-    std::vector<const executor::Subject*> subjects;
+    std::vector<const runner::Subject*> subjects;
     for (size_t at = first; at < first + at_once; ++at)
       subjects.push_back(&contest_.entrants[order[at]]->subject);
     auto results = runner_.run(contest_.configuration, subjects, options_);
@@ -154,7 +154,7 @@ void Trial::run_one_round(Mode mode) {
   }
 
   // Filling the page cache costs whoever writes last the most, which would flatter the faster one.
-  const executor::Execution& any = executions.begin()->second;
+  const runner::Execution& any = executions.begin()->second;
   if (options_.keep_stdout && contest_.configuration.workload->check.empty() &&
       fs::file_size(any.invocation.output) > most_output_kept_in_every_round) {
     options_.keep_stdout = false;
@@ -163,7 +163,7 @@ void Trial::run_one_round(Mode mode) {
   count_round(mode);
 }
 
-void Trial::count_round(Mode mode) {
+void Rounds::count_round(Mode mode) {
   ++rounds_;
   solo_rounds_ += mode == Mode::solo ? 1 : 0;
   shared_rounds_ += mode == Mode::shared ? 1 : 0;
@@ -172,7 +172,7 @@ void Trial::count_round(Mode mode) {
     choose_method();
 }
 
-void Trial::record(size_t entrant, Mode mode, const executor::Execution& execution) {
+void Rounds::record(size_t entrant, Mode mode, const runner::Execution& execution) {
   Reading reading = read_sample(contest_.configuration, execution);
   reading.sample.round = rounds_;
   reading.sample.mode = mode;
@@ -188,9 +188,9 @@ void Trial::record(size_t entrant, Mode mode, const executor::Execution& executi
   measurement_.series[entrant].samples.push_back(std::move(reading.sample));
 }
 
-void Trial::verify_output(size_t entrant, const executor::Execution& execution) {
+void Rounds::verify_output(size_t entrant, const runner::Execution& execution) {
   if (expected_.empty()) expected_ = execution.outputs;
-  const auto first_difference = [&](const executor::Execution& run) {
+  const auto first_difference = [&](const runner::Execution& run) {
     return std::ranges::find_if(run.outputs, [&](const auto& output) {
       return output.second.digest != expected_.at(output.first).digest;
     });
@@ -199,7 +199,7 @@ void Trial::verify_output(size_t entrant, const executor::Execution& execution) 
   if (difference == execution.outputs.end()) return;
 
   const std::string& name = contest_.configuration.name;
-  const executor::Subject& baseline = contest_.entrants.front()->subject;
+  const runner::Subject& baseline = contest_.entrants.front()->subject;
   bool is_unstable = entrant == 0;
   options_.core = -1;
   for (int again = 0; again < 3 && !is_unstable; ++again) {
@@ -207,7 +207,7 @@ void Trial::verify_output(size_t entrant, const executor::Execution& execution) 
     is_unstable = first_difference(repeat) != repeat.outputs.end();
   }
   if (is_unstable) {
-    throw Failure("unstable-output",
+    throw Failure(ErrorCode::unstable_output,
                   fmt::format("{} disagrees with itself on {}: {} differs from run to run, as with "
                               "timestamps, so other variants cannot be compared with it",
                               baseline.name, name, difference->first),
@@ -218,17 +218,17 @@ void Trial::verify_output(size_t entrant, const executor::Execution& execution) 
   const fs::path& ours = difference->second.file;
   const fs::path& theirs = expected_.at(difference->first).file;
   const Failure failure(
-      "output-differs",
+      ErrorCode::output_differs,
       fmt::format("{} differs from {} on {}, in {}", contest_.entrants[entrant]->subject.name,
                   baseline.name, name, difference->first),
       "Do not ship it. Output that changes with optimisation often points to undefined "
       "behaviour.\n" +
           (ours == theirs ? "To run it yourself:\n  " + process::pasteable(execution.invocation)
                           : "To see how:\n  " + shell_line({"diff", theirs, ours})));
-  throw executor::SubjectFailure(failure, contest_.entrants[entrant]->subject.name);
+  throw runner::SubjectFailure(failure, contest_.entrants[entrant]->subject.name);
 }
 
-void Trial::choose_method() {
+void Rounds::choose_method() {
   if (contest_.known_to_share) return;
   measurement_.method = all_self_timed_ ? Method::self_timed : Method::solo_wall;
   const std::vector<const Series*> series = contenders();
@@ -248,7 +248,7 @@ void Trial::choose_method() {
   if (measurement_.why_not_shared.empty()) measurement_.method = Method::shared_cpu;
 }
 
-bool Trial::try_to_settle() {
+bool Rounds::try_to_settle() {
   if (rounds_ < next_look_ || !has_minimum()) return false;
   next_look_ = rounds_ + 1 + rounds_ / 10;
   choose_method();
@@ -262,7 +262,7 @@ bool Trial::try_to_settle() {
   return measurement_.stopped_early;
 }
 
-bool Trial::try_to_end() {
+bool Rounds::try_to_end() {
   const Method measured_with = measurement_.method;
   choose_method();
   // Sharing that is allowed only now has no rounds to show.

@@ -6,10 +6,10 @@
 #include <map>
 #include <optional>
 
-#include "executor/subject.hpp"
+#include "runner/subject.hpp"
 #include "process/supervisor.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 
 struct RunOptions {
   Phase phase = Phase::eval;
@@ -66,4 +66,4 @@ class Runner {
   process::Supervisor supervisor_;
 };
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

@@ -1,4 +1,4 @@
-#include "executor/server.hpp"
+#include "runner/server.hpp"
 
 #include <fcntl.h>
 #include <netinet/in.h>
@@ -8,7 +8,7 @@
 #include "process/run.hpp"
 #include "support/text.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 
 int free_port() {
   const Descriptor probe(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
@@ -16,7 +16,7 @@ int free_port() {
   socklen_t size = sizeof address;
   auto* generic = reinterpret_cast<sockaddr*>(&address);
   if (::bind(probe.get(), generic, size) != 0 || ::getsockname(probe.get(), generic, &size) != 0) {
-    throw Failure("no-port", "found no free port on the loopback address",
+    throw Failure(ErrorCode::no_port, "found no free port on the loopback address",
                   "Check that the loopback interface is up.");
   }
   return ntohs(address.sin_port);
@@ -53,7 +53,7 @@ void RunningServer::await_ready(const std::optional<process::Invocation>& probe,
     const process::Result result =
         prober->run({.invocations = {*probe}, .timeout = timeout, .limits = limits_}).front();
     if (!result.start_error.empty()) {
-      throw process::failure_of("workload-failed", "the 'ready' command of " + what_, *probe,
+      throw process::failure_of(ErrorCode::workload_failed, "the 'ready' command of " + what_, *probe,
                                 result);
     }
     return result.ended_with(0);
@@ -61,12 +61,12 @@ void RunningServer::await_ready(const std::optional<process::Invocation>& probe,
   for (const Stopwatch clock; !is_ready();) {
     const auto ended = supervisor_.result(Seconds(0.01));
     if (ended && !(ended->ended_with(0) && ended->left_strays) && !is_ready()) {
-      throw process::failure_of("workload-failed", what_ + ", before it was ready,", invocation_,
+      throw process::failure_of(ErrorCode::workload_failed, what_ + ", before it was ready,", invocation_,
                                 *ended);
     }
     if (clock.elapsed() > timeout) {
       throw process::failure_with_log(
-          "workload-failed", what_ + " was not ready within the workload's timeout", invocation_,
+          ErrorCode::workload_failed, what_ + " was not ready within the workload's timeout", invocation_,
           "Check 'ready'. A server must flush the text that it prints.");
     }
   }
@@ -77,9 +77,9 @@ process::Result RunningServer::stop() {
   process::Result result = supervisor_.stop();
   const bool we_killed_it = !ended_by_itself && result.signal == SIGKILL;
   if (!result.ended_with(0) && !result.ended_with(128 + SIGTERM) && !we_killed_it) {
-    throw process::failure_of("workload-failed", what_, invocation_, result);
+    throw process::failure_of(ErrorCode::workload_failed, what_, invocation_, result);
   }
   return result;
 }
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

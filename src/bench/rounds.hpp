@@ -4,13 +4,13 @@
 
 #include <random>
 
-#include "executor/runner.hpp"
+#include "runner/runner.hpp"
 #include "model/run.hpp"
 
 namespace pgokit::bench {
 
 struct Entrant {
-  executor::Subject subject;
+  runner::Subject subject;
   // Otherwise it is timed for information only, and has no say in when measuring ends.
   bool contender = true;
   bool in_every_round = false;  // otherwise such an entrant runs in a few solo rounds
@@ -31,15 +31,15 @@ struct Rules {
   int shared_core = 0;
 };
 
-class Trial {
+class Rounds {
  public:
-  Trial(const Contest& contest, const Rules& rules, executor::Runner& runner,
+  Rounds(const Contest& contest, const Rules& rules, runner::Runner& runner,
         std::mt19937_64& random);
 
   // One round, or several if they are very short.
   void run_round();
 
-  int rounds() const { return rounds_; }
+  int count() const { return rounds_; }
   Seconds spent() const { return spent_; }
   Seconds last_round() const { return last_round_; }
 
@@ -60,19 +60,19 @@ class Trial {
   int short_rounds_at_once(Mode mode) const;
   void run_short_rounds(int count);
   void count_round(Mode mode);
-  void record(size_t entrant, Mode mode, const executor::Execution& execution);
-  void verify_output(size_t entrant, const executor::Execution& execution);
+  void record(size_t entrant, Mode mode, const runner::Execution& execution);
+  void verify_output(size_t entrant, const runner::Execution& execution);
   void choose_method();
   int steady_rounds() const;
   std::vector<const Series*> contenders() const;
 
   const Contest& contest_;
   const Rules& rules_;
-  executor::Runner& runner_;
+  runner::Runner& runner_;
   std::mt19937_64& random_;
-  executor::RunOptions options_;
+  runner::RunOptions options_;
   Measurement measurement_;
-  decltype(executor::Execution::outputs) expected_;
+  decltype(runner::Execution::outputs) expected_;
   bool compares_outputs_;
   bool may_share_;
   bool all_self_timed_ = true;

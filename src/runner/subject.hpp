@@ -5,7 +5,7 @@
 #include "model/project.hpp"
 #include "support/error.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 
 // What a configuration is run with: a variant, or one of several commands.
 struct Subject {
@@ -14,7 +14,7 @@ struct Subject {
   fs::path program;
   std::vector<fs::path> libraries;  // the shared libraries that are its own
   Command command;                  // in place of the workload's
-  fs::path slot;                    // a folder of its own, for its scratch folder and logs
+  fs::path folder;  // its own, for its scratch folder and logs
   Environment env;                  // for the workload itself, not for its set-up or checks
 };
 
@@ -36,4 +36,4 @@ Values placeholder_values(const Project& project, const Configuration& configura
 // `is_allowed` stands for its `overlap = true`.
 bool may_overlap(const Workload& workload, bool is_allowed = false);
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "executor/subject.hpp"
+#include "runner/subject.hpp"
 #include "process/size_limit.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 
 // Of a file that pgo parses: a program's own timings, or a harness's list of cases.
 constexpr uintmax_t most_report_bytes = uintmax_t{256} << 20;
@@ -20,4 +20,4 @@ void require_room(const std::vector<process::SizeLimit>& limits, const fs::path&
 
 Failure disk_full(const fs::path& folder);
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner

@@ -1,4 +1,4 @@
-#include "executor/output_digest.hpp"
+#include "runner/output_digest.hpp"
 
 #include <fcntl.h>
 
@@ -7,7 +7,7 @@
 #include "support/collections.hpp"
 #include "support/text.hpp"
 
-namespace pgokit::executor {
+namespace pgokit::runner {
 namespace {
 
 constexpr size_t block_bytes = 1 << 18;
@@ -57,4 +57,4 @@ void add_output(Digest& digest, const fs::path& file, std::vector<std::string> p
   digest.add("end", masked);
 }
 
-}  // namespace pgokit::executor
+}  // namespace pgokit::runner
