@@ -27,6 +27,7 @@ def measure(name: str) -> list[str]:
     first = pgo(["plan"], folder)[0]["configurations"][0]["name"]
     for label, (normalize, protect, only_first) in SETTINGS.items():
         recipe.write(folder, train={"normalize": normalize, "protect_untrained": protect})
+        shutil.rmtree(folder / "profiles", ignore_errors=True)  # a part replaces no whole profile
         pgo(["train", *(["--only", first] if only_first else [])], folder)
         shutil.copy(pgo(["build"], folder)[0]["variants"]["pgo"]["program"], folder / label)
     recipe.write(folder, variant={label: {"prebuilt": label} for label in SETTINGS})

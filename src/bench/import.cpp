@@ -31,7 +31,8 @@ class UnpairedRun {
       run_.measurements.push_back({.configuration = configuration, .method = Method::unpaired});
     if (timings.has_failed_runs) {
       run_.findings.push_back(
-          {FindingCode::failed_runs, "The times of " + variant + " include runs that did not exit with 0."});
+          {FindingCode::failed_runs,
+           "The times of " + variant + " include runs that did not exit with 0."});
     }
     std::vector<Series>& all = run_.measurements[position->second].series;
     if (all.empty() || all.back().variant != variant) all.push_back({variant, {}});
@@ -153,14 +154,15 @@ Run compare_runs(const Run& earlier, const Run& later) {
   }
   Run result = run.take();
   if (result.measurements.empty()) {
-    throw UsageError(ErrorCode::nothing_in_common, first + " and " + second + " timed nothing in common",
+    throw UsageError(ErrorCode::nothing_in_common,
+                     first + " and " + second + " timed nothing in common",
                      "Compare runs with the same configurations and variants.");
   }
   result.project = later.project;
   result.min_effect = later.min_effect;
   if (!processors.empty()) {
-    result.findings.push_back(
-        {FindingCode::different_machines, "The runs were on different processors: " + processors + "."});
+    result.findings.push_back({FindingCode::different_machines,
+                               "The runs were on different processors: " + processors + "."});
   }
   return result;
 }

@@ -28,7 +28,7 @@ bool runs_in_every_round(const Entrant* entrant) {
 }  // namespace
 
 Rounds::Rounds(const Contest& contest, const Rules& rules, runner::Runner& runner,
-             std::mt19937_64& random)
+               std::mt19937_64& random)
     : contest_(contest), rules_(rules), runner_(runner), random_(random) {
   const Configuration& configuration = contest.configuration;
   const Workload& workload = *configuration.workload;

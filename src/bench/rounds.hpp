@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "runner/runner.hpp"
 #include "model/run.hpp"
+#include "runner/runner.hpp"
 
 namespace pgokit::bench {
 
@@ -34,7 +34,7 @@ struct Rules {
 class Rounds {
  public:
   Rounds(const Contest& contest, const Rules& rules, runner::Runner& runner,
-        std::mt19937_64& random);
+         std::mt19937_64& random);
 
   // One round, or several if they are very short.
   void run_round();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runner/runner.hpp"
 #include "model/run.hpp"
+#include "runner/runner.hpp"
 
 namespace pgokit::bench {
 

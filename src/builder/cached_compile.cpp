@@ -1,7 +1,7 @@
 #include "builder/cached_compile.hpp"
 
-#include "builder/bitcode.hpp"
 #include "builder/area.hpp"
+#include "builder/bitcode.hpp"
 #include "builder/source_inputs.hpp"
 #include "support/cache.hpp"
 #include "support/collections.hpp"
@@ -115,7 +115,7 @@ class CachedCompile {
     if (content_key_.empty()) return {};
     return Digest()
         .add(content_key_, late_key())
-        .add("trial", is_lto_only_for_timing() ? "yes" : "")
+        .add("only timed", plan_.is_only_timed ? "yes" : "")
         .hex();
   }
 
@@ -129,8 +129,6 @@ class CachedCompile {
     slot = plan_.take_slot();
     return turn;
   }
-
-  bool is_lto_only_for_timing() const { return compile_.has_lto && plan_.is_only_timed; }
 
   // Bitcode that is made from bitcode keeps the names of its values. That changes the suffixes of
   // some symbols, though no code, so it is only for variants that are not shipped.

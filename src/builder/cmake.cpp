@@ -5,8 +5,8 @@
 namespace pgokit::builder {
 
 void CMakeBuilder::configure() const {
-  Command command = {"cmake", "-S",          top_folder(),
-                     "-B",    context().folder, "-DCMAKE_BUILD_TYPE=Release"};
+  Command command = {
+      "cmake", "-S", top_folder(), "-B", context().folder, "-DCMAKE_BUILD_TYPE=Release"};
   if (!names_generator(context().settings)) command.emplace_back("-GNinja");
   append(command, context().settings.args);
   run("configuring", command, context().project.root);
@@ -20,7 +20,8 @@ void CMakeBuilder::compile() const {
                      "Release",
                      "--parallel",
                      std::to_string(context().jobs)};
-  for (const std::string& target : context().settings.targets) append(command, {"--target", target});
+  for (const std::string& target : context().settings.targets)
+    append(command, {"--target", target});
   run("building", command, context().project.root);
   remove_dead_ninja_outputs();
 }

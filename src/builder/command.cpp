@@ -43,7 +43,8 @@ void prepare_script_for(const Command& args, Command& command) {
   command.push_back(command[0]);
   if (args.empty() || contains(script, "$@") || contains(script, "$*") || contains(script, "$1"))
     return;
-  throw UsageError(ErrorCode::bad_config, "the build's script would ignore the 'args' " + shell_line(args),
+  throw UsageError(ErrorCode::bad_config,
+                   "the build's script would ignore the 'args' " + shell_line(args),
                    R"(Write "$@" in 'command' where they belong. For ./configure and make, set )"
                    R"(system = "autotools" and remove 'command'.)");
 }

@@ -33,6 +33,8 @@ bool is_probe_path(const fs::path& path) {
   });
 }
 
+}  // namespace
+
 Command with_response_files(const Command& arguments) {
   llvm::SmallVector<const char*> words;
   for (const std::string& argument : arguments) words.push_back(argument.c_str());
@@ -42,8 +44,6 @@ Command with_response_files(const Command& arguments) {
   llvm::consumeError(context.expandResponseFiles(words));
   return {words.begin(), words.end()};
 }
-
-}  // namespace
 
 bool takes_a_value(std::string_view option) { return options_with_a_value.contains(option); }
 
@@ -69,14 +69,15 @@ CompilerCall classify(const Command& arguments, const fs::path& directory) {
     } else {
       const std::string extension = fs::path(word).extension();
       has_input = true;
-      call.compiles |= language == "none" ? source_extensions.contains(extension)
-                                          : !language.starts_with("assembler");
+      if (language == "none" ? source_extensions.contains(extension)
+                             : !language.starts_with("assembler"))
+        call.sources.emplace_back(word);
       stops_early |= language.ends_with("-header") || extension == ".h" || extension == ".hpp";
       call.is_probe |= word == "/dev/null" || is_probe_path(directory / word);
     }
   }
   call.is_probe |= call.output == "/dev/null";
-  call.compiles &= makes_code;
+  call.compiles = makes_code && !call.sources.empty();
   call.links = makes_code && has_input && !stops_early;
   return call;
 }

@@ -11,7 +11,11 @@ struct CompilerCall {
   bool links = false;     // a program or shared library
   bool is_probe = false;  // a build system's test of the compiler
   fs::path output;        // as given; empty if the driver chooses
+  std::vector<fs::path> sources;
 };
+
+// With each @FILE replaced by its words.
+Command with_response_files(const Command& arguments);
 
 // Whether the next word is this option's value.
 bool takes_a_value(std::string_view option);

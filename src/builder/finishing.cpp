@@ -39,7 +39,8 @@ void Finishing::remove_bitcode_from_archives() const {
       process::require({.command = {"objcopy", "--remove-section=.llvm.lto",
                                     "--remove-section=.gnu.*lto_*", from, to},
                         .output = to.string() + ".log"},
-                       ErrorCode::build_failed, "removing the bitcode from " + from.filename().string());
+                       ErrorCode::build_failed,
+                       "removing the bitcode from " + from.filename().string());
     });
   }
 }

@@ -32,9 +32,15 @@ constexpr const char* unbounded_file = "unbounded";  // names the command that c
 
 // Without the profile's folder, so that a build survives the profile's move into the store.
 std::string flags_text(const BuildRequest& request) {
-  const std::string text = json_text(request.plan.flags);
-  return request.recipe.profile
-             ? replace_all(text, request.recipe.profile->file.parent_path().string(), "")
+  const Recipe& recipe = request.recipe;
+  const WrapperPlan& plan = request.plan;
+  std::string text = json_text(
+      {plan.flags, plan.compile_edits, plan.link_edits, recipe.layout_seed, recipe.is_only_timed});
+  for (const LinkEdit& edit : plan.link_edits) {
+    for (const fs::path& object : edit.objects) text += digest_of_path(object);
+  }
+  return recipe.uses_profile()
+             ? replace_all(text, recipe.trained.profile.parent_path().string(), "")
              : text;
 }
 
@@ -63,7 +69,9 @@ bool has_expired(const fs::path& configured, const fs::path& command) {
 }  // namespace
 
 VariantBuild::VariantBuild(const Project& project, BuildRequest request)
-    : request_(std::move(request)), source_(project.source), area_(request_.folder) {
+    : request_(std::move(request)),
+      source_(project.source),
+      area_(request_.folder, request_.recipe) {
   const BuildSettings& settings = request_.settings;
   const toolchain::Compilers& compilers = request_.compilers;
   const int jobs = request_.plan.jobs;
@@ -87,18 +95,20 @@ VariantBuild::VariantBuild(const Project& project, BuildRequest request)
   configuration_ = Digest().add("stamp", json_text(stamp_)).hex();
 
   const Recipe& recipe = request_.recipe;
-  const bool is_lto_only_for_timing = recipe.is_only_timed && Candidate{recipe.steps}.has_lto();
-  stamp_.insert({{"the variant's flags", flags_text(request_) + (is_lto_only_for_timing ? "trial" : "")},
-                 {profile_field, recipe.profile ? digest_of_path(recipe.profile->file) : ""},
-                 {source_field, builder_->source_state()}});
+  stamp_.insert(
+      {{"the variant's flags", flags_text(request_)},
+       {profile_field, recipe.uses_profile() ? digest_of_path(recipe.trained.profile) : ""},
+       {source_field, builder_->source_state()}});
   for (auto& [field, value] : stamp_) value = value.empty() ? "" : Digest().add(field, value).hex();
 }
 
 bool VariantBuild::tracks_changes() const { return stamp_.at(source_field).empty(); }
 
 std::optional<std::string> VariantBuild::why_afresh() const {
-  const fs::path file = area_.folder() / stamp_file;
-  if (!fs::exists(file) || !fs::exists(area_.link())) return "it has not been built";
+  const bool is_built = fs::exists(area_.folder() / stamp_file) && fs::exists(area_.build());
+  // Otherwise the last build under the same name shows what is new.
+  const fs::path file = (is_built ? area_.folder() : area_.linked_folder()) / stamp_file;
+  if (!fs::exists(file)) return "it has not been built";
   const Json earlier = Json::parse(read_file(file));
   if (has_expired(area_.folder(), request_.scratch))
     return "what its build reads or writes is not all known";
@@ -110,7 +120,7 @@ std::optional<std::string> VariantBuild::why_afresh() const {
   if (changed.empty() && !tracks_changes()) {
     for (const fs::path& source : changed_sources()) changed.push_back(source);
   }
-  if (changed.empty()) return std::nullopt;
+  if (changed.empty()) return is_built ? std::nullopt : std::optional("it has not been built");
   return some_of(changed) + " changed";
 }
 
@@ -178,9 +188,11 @@ void VariantBuild::publish_plan() const {
   add_link_flags(compilers,
                  build_runtime_objects(compilers, recipe, area_.folder(), request_.fallback_counts),
                  plan.flags);
+  if (recipe.layout_seed != 0)
+    plan.link_edits.push_back({"*", {}, {build_padding(compilers, recipe, area_.folder())}});
   if (toolchain::does_only_as_told(compilers)) plan.cache = request_.cache;
   plan.compiler_digest = stamp_.at(compiler_field) + stamp_.at(pgokit_field);
-  if (recipe.profile) plan.profile = recipe.profile->file;
+  plan.profile = recipe.trained.profile;
   plan.profile_digest = stamp_.at(profile_field);
   plan.shares_front_end = compilers.c_id.family == "clang";
   plan.is_only_timed = recipe.is_only_timed;
@@ -213,6 +225,7 @@ Built VariantBuild::run() const {
       lock_file(request_.scratch / area_.id());  // it may be built ahead of need
   fs::create_directories(request_.log.parent_path());
   if (why_afresh()) start_afresh();
+  area_.make_link();
   Finishing(area_).undo();
   const std::string command =
       shell_line({request_.scratch}) + shell_line(request_.settings.targets);
@@ -237,7 +250,7 @@ Built VariantBuild::run() const {
     write_file(last_command, command);
   }
 
-  Built built{request_.folder, program(), read_records(area_.folder(), tracks_changes())};
+  Built built{area_, program(), read_records(area_.folder(), tracks_changes())};
   for (CallRecord& call : built.records.calls) {
     call.output = area_.as_linked(call.output.string());
     for (std::string& word : call.arguments) word = area_.as_linked(word);

@@ -3,8 +3,8 @@
 // costs little: variants get a copy of one configured folder, and compiles are cached.
 #pragma once
 
-#include "builder/builder.hpp"
 #include "builder/area.hpp"
+#include "builder/builder.hpp"
 #include "builder/wrapper_plan.hpp"
 #include "toolchain/compilers.hpp"
 
@@ -15,7 +15,7 @@ struct BuildRequest {
   toolchain::Compilers compilers;
   Recipe recipe;
   WrapperPlan plan;  // its flags, and how it shares the cores
-  fs::path folder;
+  fs::path folder;   // .pgo/build/VARIANT
   fs::path cache;
   fs::path scratch;  // shared by the builds of one command, and by no others
   fs::path fallback_counts;
@@ -23,7 +23,7 @@ struct BuildRequest {
 };
 
 struct Built {
-  fs::path folder;
+  BuildArea area;
   fs::path program;  // empty where the project names none
   CompileRecords records;
 };
@@ -38,6 +38,8 @@ class VariantBuild {
   std::vector<fs::path> changed_sources() const;
 
   Built run() const;
+
+  const BuildArea& area() const { return area_; }
   // Where the last build left it; empty where the project names none.
   fs::path program() const;
 

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "builder/cached_compile.hpp"
+#include "builder/call_edits.hpp"
 #include "builder/compiler_call.hpp"
 #include "builder/finishing.hpp"
 #include "support/collections.hpp"
@@ -95,14 +96,18 @@ int wrap_c_compiler(const fs::path& area, const Command& compiler, Command argum
     return process::Invocation{command};
   };
 
-  const auto plan = call.is_probe ? std::nullopt : read_plan(area);
+  auto plan = call.is_probe ? std::nullopt : read_plan(area);
   if (!plan || (!call.compiles && !call.links) ||
       (!plan->only_below.empty() && !is_inside(object, plan->only_below)))
     return pass_through(area, command_with({}));
 
   Descriptor slot = plan->take_slot();
-  CallRecord record{
-      .output = object, .arguments = arguments, .compiles = call.compiles, .links = call.links};
+  const std::vector<std::string> edits = apply_edits(call, *plan, arguments);
+  CallRecord record{.output = object,
+                    .arguments = arguments,
+                    .compiles = call.compiles,
+                    .links = call.links,
+                    .edits = edits};
   Command added;
   if (call.compiles) {
     record.level = level_of(arguments);

@@ -7,11 +7,12 @@
 
 namespace pgokit::builder {
 
-PGOKIT_JSON(WrapperPlan, flags, evidence_flags, only_below, relative_to, cache, compiler_digest,
-            profile, profile_digest, shares_front_end, is_only_timed, job_slots, jobs, urgency)
+PGOKIT_JSON(WrapperPlan, flags, evidence_flags, compile_edits, link_edits, only_below, relative_to,
+            cache, compiler_digest, profile, profile_digest, shares_front_end, is_only_timed,
+            job_slots, jobs, urgency)
 
 PGOKIT_JSON(CallRecord, output, arguments, compiles, links, linked_bitcode, level, applied, time,
-            reuse)
+            reuse, edits)
 
 PGOKIT_JSON(CompileInputs, object, files)
 

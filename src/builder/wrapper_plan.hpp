@@ -5,8 +5,9 @@
 #include <set>
 #include <unordered_set>
 
+#include "model/flags.hpp"
 #include "model/project.hpp"
-#include "model/recipe.hpp"
+#include "recipe/recipe.hpp"
 #include "support/job_slots.hpp"
 
 namespace pgokit::builder {
@@ -14,7 +15,9 @@ namespace pgokit::builder {
 struct WrapperPlan {
   Flags flags;
   Flags evidence_flags;
-  fs::path only_below;   // if set, objects outside it are the build's own tools
+  std::vector<CompileEdit> compile_edits;
+  std::vector<LinkEdit> link_edits;  // with absolute paths
+  fs::path only_below;               // if set, objects outside it are the build's own tools
   fs::path relative_to;  // if set, the compiler must not see this folder in an object's path
 
   fs::path cache;  // empty where the compiler may do more than its options say
@@ -48,6 +51,7 @@ struct CallRecord {
   std::vector<uint64_t> applied;
   Seconds time{};  // with that of the work which it reused
   Reuse reuse = Reuse::none;
+  std::vector<std::string> edits;  // the globs of those that it matched
 };
 
 // A later call with the same `name` replaces the record. `inputs` are files with their digests.

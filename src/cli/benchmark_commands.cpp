@@ -1,7 +1,7 @@
 #include "bench/import.hpp"
 #include "cli/command_line.hpp"
-#include "pipeline/benchmarking.hpp"
-#include "pipeline/commands_benchmark.hpp"
+#include "commands/bench.hpp"
+#include "commands/bench_commands.hpp"
 #include "store/run_database.hpp"
 #include "support/collections.hpp"
 
@@ -9,26 +9,26 @@ namespace pgokit::cli {
 namespace {
 
 void add_bench(CommandLine& line) {
-  const auto request = std::make_shared<pipeline::CommandsRequest>();
+  const auto request = std::make_shared<commands::CommandsRequest>();
   CLI::App& bench = line.add(
       "bench",
       "Compare the speed of the project's builds, or of any commands\n"
-      "With no COMMAND, it times the project's variants, built from the stored profile. Commands "
+      "With no COMMAND, it times the project's variants, built from the stored profile, and the "
+      "verdict decides what pgo-build makes. Commands "
       "need no pgo.toml. Either way the result is stored as a run, for `pgo report`.",
       {"pgo bench --budget 30s", "pgo bench 'gzip -c data' 'zstd -c data' --overlap",
        "pgo bench './linear {n}' './binary {n}' --sweep n=10,100,1000"},
       [=](const Arguments& arguments, Progress& progress) -> Reply {
-        const pipeline::Options& options = arguments.options;
-        return reply_with(request->commands.empty()
-                              ? pipeline::benchmark(pipeline::Session(options, progress))
-                              : pipeline::benchmark_commands(*request, options, progress),
-                          arguments);
+        const commands::Options& options = arguments.options;
+        if (request->commands.empty())
+          return reply_with(commands::bench_project(options, progress), arguments);
+        return reply_with(commands::benchmark_commands(*request, options, progress), arguments);
       });
   line.add_timing_options(bench);
-  auto* commands = bench
-                       .add_option("COMMAND", request->commands,
-                                   "The baseline, then the others, each quoted as one word")
-                       ->type_name("COMMAND");
+  auto* lines = bench
+                    .add_option("COMMAND", request->commands,
+                                "The baseline, then the others, each quoted as one word")
+                    ->type_name("COMMAND");
   bench.option_defaults()->group("With commands");
   bench
       .add_option(
@@ -57,7 +57,7 @@ void add_bench(CommandLine& line) {
   add_duration(bench, "--timeout", request->timeout,
                "The longest that one run may take (default 10m)");
   for (CLI::Option* option : bench.get_options()) {
-    if (option->get_group() == "With commands") option->needs(commands);
+    if (option->get_group() == "With commands") option->needs(lines);
   }
 }
 
@@ -71,7 +71,7 @@ void add_report(CommandLine& line) {
                 "pgo report 3 --details"},
                [=](const Arguments& arguments, Progress&) {
                  const auto id = ids->empty() ? std::nullopt : std::optional(ids->front());
-                 return reply_with(store::load_run(database_of(arguments), id), arguments);
+                 return reply_with(commands::recall(arguments.options, id), arguments);
                });
   line.add_report_options(report);
   report.add_option("RUN,--run", *ids, "The run's number (default the last)")
@@ -110,7 +110,7 @@ void add_import(CommandLine& line) {
       "report`.",
       {"pgo import before.json after.json", "pgo import target/criterion"},
       [=](const Arguments& arguments, Progress& progress) -> Reply {
-        return reply_with(pipeline::import_run(*files, arguments.options, progress), arguments);
+        return reply_with(commands::import_run(*files, arguments.options, progress), arguments);
       });
   line.add_report_options(import);
   import

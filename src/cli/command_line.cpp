@@ -118,8 +118,8 @@ CommandLine::CommandLine()
 std::optional<std::string> CommandLine::parse(std::vector<std::string> words) {
   words.front() = fs::path(words.front()).filename();
   options().command_line = shell_line(words);
-  options().jobs = static_cast<int>(usable_cores().size());
-  options().seed = std::random_device()();
+  options().engine.jobs = static_cast<int>(usable_cores().size());
+  options().engine.seed = std::random_device()();
   if (words.front().starts_with("pgo-") && has(standalone_commands, words.front().substr(4))) {
     words.front().erase(0, 4);
   } else {
@@ -141,7 +141,7 @@ std::optional<std::string> CommandLine::parse(std::vector<std::string> words) {
   }
   if (app_.get_subcommands().empty()) refuse_lack_of_command();
   // Passing in silence would let anything through. `pgo check` is a gate by itself.
-  if (arguments_.gate && !bears_on("--gate", command()) && command() != "check")
+  if (arguments_.options.gate && !bears_on("--gate", command()) && command() != "check")
     refuse_gate("pgo " + command());
   settle_output();
   return std::nullopt;
@@ -198,7 +198,8 @@ void CommandLine::settle_output() {
   std::string& format = arguments_.format;
   const bool is_named = sub.count("--format") > 0;
   if (arguments_.for_scripts && is_named && format != "json")
-    throw UsageError(ErrorCode::bad_usage, "--json contradicts --format " + format, "Give one of them.");
+    throw UsageError(ErrorCode::bad_usage, "--json contradicts --format " + format,
+                     "Give one of them.");
   if (!is_named) format = arguments_.for_scripts ? "json" : report::format_for(output);
   report::require_format(format, formats_of(command()), "pgo " + command());
   arguments_.makes_report = sub.get_option_no_throw("--keep-private") != nullptr;
@@ -221,7 +222,8 @@ CLI::App& CommandLine::add(const std::string& name, const std::string& help,
   sub.add_flag("--json", arguments_.for_scripts, "Print the result as JSON, for a script");
   limit_to(sub.add_option("--format", arguments_.format, "The result's form (default terminal)"),
            formats_of(name));
-  sub.add_option("-j,--jobs", options().jobs, "Cores for building and training (default all)")
+  sub.add_option("-j,--jobs", options().engine.jobs,
+                 "Cores for building and training (default all)")
       ->type_name("N")
       ->check(CLI::Range(1, 4096).description(""));
   sub.add_option("--variants", options().variants,
@@ -230,20 +232,26 @@ CLI::App& CommandLine::add(const std::string& name, const std::string& help,
       ->type_name("NAME,...")
       ->delimiter(',')
       ->allow_extra_args(false);
-  sub.add_option("--only", options().only,
+  sub.add_option("--only", options().engine.only,
                  "Only the workloads or configurations that match, such as 'encode/*'; can be "
                  "repeated. `pgo plan` lists their names")
       ->type_name("GLOB")
       ->allow_extra_args(false);
   add_duration(sub, "--budget", options().budget, "Total measuring time, such as 30s or 2m");
-  limit_to(
-      sub.add_option("--executor", options().executor, "Where to train and time (default local)"),
-      {"local", "slurm"});
-  sub.add_option("--seed", options().seed, "Fixes the order of timed runs (default random)")
+  limit_to(sub.add_option_function<std::string>(
+               "--executor",
+               [this](const std::string& name) {
+                 options().engine.executor =
+                     name == "slurm" ? engine::ExecutorKind::slurm : engine::ExecutorKind::local;
+               },
+               "Where to train and time (default local)"),
+           {"local", "slurm"});
+  sub.add_option("--seed", options().engine.seed, "Fixes the order of timed runs (default random)")
       ->type_name("N");
-  sub.add_flag("--resume", options().resume,
+  sub.add_flag("--resume", options().engine.resume,
                "Also keep an interrupted training's finished runs whose inputs cannot be checked");
-  sub.add_flag("--gate", arguments_.gate, "Exit with status 1 unless the verdict is ship");
+  sub.add_flag("--gate", arguments_.options.gate,
+               "Exit with status 1 unless the verdict is to ship what pgo-build makes");
   sub.set_help_flag("-h,--help", "Show this help");
   for (CLI::Option* option : sub.get_options()) {
     if (!bears_on(option->get_name(), name)) option->group(ignored_group);
@@ -264,7 +272,7 @@ void CommandLine::add_report_options(CLI::App& sub) {
 
 void CommandLine::add_timing_options(CLI::App& sub) {
   add_report_options(sub);
-  sub.add_flag("--overlap", options().overlap,
+  sub.add_flag("--overlap", options().engine.overlap,
                "Promise that runs share no file or port, so that they may be timed together, "
                "which is more precise");
   sub.add_option_function<int>(

@@ -30,7 +30,7 @@ class CommandLine {
   void add_report_options(CLI::App& sub);
   void add_timing_options(CLI::App& sub);
   void add_threshold(CLI::App& sub);
-  pipeline::Options& options() { return arguments_.options; }
+  commands::Options& options() { return arguments_.options; }
 
  private:
   void put_command_first(std::vector<std::string>& words) const;

@@ -1,6 +1,6 @@
 #include "cli/command_line.hpp"
-#include "pipeline/bisecting.hpp"
-#include "pipeline/diffing.hpp"
+#include "commands/bisect.hpp"
+#include "commands/diff.hpp"
 #include "report/bisect_report.hpp"
 #include "report/differences.hpp"
 
@@ -20,8 +20,8 @@ void add_diff(CommandLine& line) {
                "Compares their compilers, options and binaries. To time functions it needs perf.",
                {"pgo diff release pgo", "pgo diff v1.0 HEAD --only 'encode/*'"},
                [=](const Arguments& arguments, Progress& progress) -> Reply {
-                 const pipeline::Session session(arguments.options, progress);
-                 return {report::describe(pipeline::diff(session, ends->first, ends->second))};
+                 return {report::describe(
+                     commands::diff(arguments.options, progress, ends->first, ends->second))};
                });
   line.add_report_options(diff);
   diff.add_option("BEFORE", ends->first, "A variant, such as release, or a git revision")
@@ -41,8 +41,8 @@ void add_bisect(CommandLine& line) {
                "the differences that make BAD slower than GOOD.",
                {"pgo bisect release wheel-options", "pgo bisect v1.0 HEAD --json"},
                [=](const Arguments& arguments, Progress& progress) -> Reply {
-                 const pipeline::Session session(arguments.options, progress);
-                 return {report::describe(pipeline::bisect(session, ends->first, ends->second))};
+                 return {report::describe(
+                     commands::bisect(arguments.options, progress, ends->first, ends->second))};
                });
   line.add_timing_options(bisect);
   bisect.add_option("GOOD", ends->first, "The faster variant or git revision")

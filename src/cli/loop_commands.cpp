@@ -1,20 +1,18 @@
 #include "cli/command_line.hpp"
+#include "commands/build.hpp"
+#include "commands/doctor.hpp"
+#include "commands/plan.hpp"
+#include "commands/run.hpp"
 #include "config/project_reader.hpp"
 #include "farm/campaign.hpp"
-#include "pipeline/building.hpp"
-#include "pipeline/doctor.hpp"
-#include "pipeline/init.hpp"
-#include "pipeline/loop.hpp"
-#include "pipeline/plan.hpp"
+#include "init/init.hpp"
 #include "report/commands.hpp"
 
 namespace pgokit::cli {
 
-using pipeline::Session;
-
 void add_loop_commands(CommandLine& line) {
-  const auto choices = std::make_shared<pipeline::InitChoices>();
-  CLI::App& init =
+  const auto choices = std::make_shared<init::InitChoices>();
+  CLI::App& init_command =
       line.add("init",
                "Write a pgo.toml for the project in this folder\n"
                "Builds the project in .pgo/ to find its programs, and changes none of its files. "
@@ -22,14 +20,17 @@ void add_loop_commands(CommandLine& line) {
                {"pgo init", "pgo init --program bench:parse",
                 "pgo init --system autotools -- --disable-nls"},
                [=](const Arguments& arguments, Progress& progress) -> Reply {
-                 return {report::describe(pipeline::init(arguments.options, progress, *choices))};
+                 return {report::describe(init::init(
+                     arguments.options.config, arguments.options.engine, progress, *choices))};
                });
-  limit_to(init.add_option("--system", choices->system,
-                           "The build system, where the project has several"),
+  limit_to(init_command.add_option("--system", choices->system,
+                                   "The build system, where the project has several"),
            config::build_systems());
-  init.add_option("--program", choices->program, "The program to optimise (default the likeliest)")
+  init_command
+      .add_option("--program", choices->program, "The program to optimise (default the likeliest)")
       ->type_name("NAME");
-  init.add_option("ARG", choices->args,
+  init_command
+      .add_option("ARG", choices->args,
                   "After --, options for the build system, kept as 'args' in pgo.toml")
       ->type_name("ARG");
 
@@ -42,7 +43,7 @@ void add_loop_commands(CommandLine& line) {
       {"pgo run", "pgo run --variants release,instrumented,pgo   # no search",
        "pgo run --budget 2m --gate --json"},
       [](const Arguments& arguments, Progress& progress) -> Reply {
-        return reply_with(pipeline::run_loop(Session(arguments.options, progress)), arguments);
+        return reply_with(commands::run(arguments.options, progress), arguments);
       });
   line.add_timing_options(run);
   add_duration(run, "--search-budget", line.options().search_budget,
@@ -56,7 +57,7 @@ void add_loop_commands(CommandLine& line) {
                "never trains, and fails if the profile is stale or from another compiler.",
                {"pgo-build", "pgo-build --variants release,pgo --json"},
                [](const Arguments& arguments, Progress& progress) -> Reply {
-                 return {report::describe(pipeline::build(Session(arguments.options, progress)))};
+                 return {report::describe(commands::build(arguments.options, progress))};
                }));
 
   line.add("plan",
@@ -65,8 +66,7 @@ void add_loop_commands(CommandLine& line) {
            "built, trained or timed.",
            {"pgo plan --only 'encode/*'"},
            [](const Arguments& arguments, Progress& progress) -> Reply {
-             return {report::describe(
-                 pipeline::plan(Session(arguments.options, progress, Session::Access::read)))};
+             return {report::describe(commands::plan(arguments.options, progress))};
            });
 
   line.add("doctor",
@@ -74,7 +74,7 @@ void add_loop_commands(CommandLine& line) {
            "Says what is missing for this project, and which package has it. Exits with status 3 "
            "if anything is.",
            {"pgo doctor"}, [](const Arguments& arguments, Progress&) -> Reply {
-             const auto diagnoses = pipeline::diagnose(arguments.options);
+             const auto diagnoses = commands::diagnose(arguments.options);
              return {report::describe(diagnoses),
                      std::ranges::all_of(diagnoses, &Diagnosis::ok) ? done : failed};
            });

@@ -55,7 +55,8 @@ int main(const std::vector<std::string>& words) {
     std::cerr << "pgo: " << message << "\n" << hint << "\n";
     if (as_json) {
       Reply reply;
-      reply.output.json["error"] = {{"code", name_of(error.code())}, {"message", message}, {"hint", hint}};
+      reply.output.json["error"] = {
+          {"code", name_of(error.code())}, {"message", message}, {"hint", hint}};
       // In no folder, since the trouble may be that the working one is gone.
       std::cout << render(std::move(reply), {.options = {.config = "/"},
                                              .format = "json",
@@ -75,9 +76,9 @@ int main(const std::vector<std::string>& words) {
     return fail({ErrorCode::interrupted, "interrupted", "Stored profiles and past runs are whole."},
                 signal_base + interrupt.signal);
   } catch (const std::exception& error) {
-    return fail(
-        {ErrorCode::system_error, error.what(), "Check the path, its permissions and the free space."},
-        failed);
+    return fail({ErrorCode::system_error, error.what(),
+                 "Check the path, its permissions and the free space."},
+                failed);
   }
 }
 

@@ -1,17 +1,15 @@
 #include "cli/command_line.hpp"
-#include "pipeline/building.hpp"
-#include "pipeline/crossval.hpp"
-#include "pipeline/inspect.hpp"
+#include "commands/build.hpp"
+#include "commands/crossval.hpp"
+#include "commands/inspect.hpp"
 #include "report/binary_report.hpp"
 #include "report/commands.hpp"
 
 namespace pgokit::cli {
 namespace {
 
-using pipeline::Session;
-
 void add_crossval(CommandLine& line) {
-  const auto request = std::make_shared<pipeline::CrossvalRequest>();
+  const auto request = std::make_shared<commands::CrossvalRequest>();
   CLI::App& crossval = line.add(
       "crossval",
       "Measure how well the profile serves work that it was not trained on\n"
@@ -19,10 +17,8 @@ void add_crossval(CommandLine& line) {
       "alone and with all the others', and times those builds. The stored profile is not changed.",
       {"pgo crossval --by model", "pgo crossval --mode leave-one-out --dry-run"},
       [=](const Arguments& arguments, Progress& progress) -> Reply {
-        const Session session(arguments.options, progress);
-        const size_t builds = pipeline::count_crossval_builds(session, *request);
-        Reply reply;
-        if (!request->dry_run) reply.stored.run = pipeline::crossval(session, *request);
+        auto [builds, run] = commands::crossval(arguments.options, progress, *request);
+        Reply reply{.stored = {.run = std::move(run)}};
         reply.output.json["builds"] = builds;
         return reply;
       });
@@ -52,7 +48,7 @@ void add_profile_commands(CommandLine& line) {
                "Exits with status 1 if the profile is stale; `pgo train` renews it.",
                {"pgo check", "pgo check --threshold 95%"},
                [](const Arguments& arguments, Progress& progress) -> Reply {
-                 const CheckResult result = pipeline::check(Session(arguments.options, progress));
+                 const CheckResult result = commands::check(arguments.options, progress);
                  return {report::describe(result), result.is_fresh() ? done : gate_said_no};
                }));
 
@@ -67,7 +63,7 @@ void add_profile_commands(CommandLine& line) {
             "pgo inspect /usr/bin/tool"},
            [=](const Arguments&, Progress&) -> Reply {
              return {std::visit([](const auto& found) { return report::describe(found); },
-                                pipeline::inspect(*files))};
+                                commands::inspect(*files))};
            })
       .add_option("PATH", *files,
                   "A binary, a profile or a folder of stored profiles; or two profiles")

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "pipeline/history.hpp"
+#include "commands/history.hpp"
 #include "store/private_words.hpp"
 #include "store/workspace.hpp"
 #include "support/collections.hpp"
@@ -32,12 +32,18 @@ fs::path database_of(const Arguments& arguments) {
 }
 
 Reply reply_with(Run run, const Arguments& arguments) {
+  const bool passes =
+      arguments.options.gate && verdict::analyse(run).verdict == verdict::Verdict::ship;
+  return reply_with(commands::GatedRun{std::move(run), passes}, arguments);
+}
+
+Reply reply_with(commands::GatedRun gated, const Arguments& arguments) {
+  Run& run = gated.run;
   Reply reply;
   const bool has_verdict = run.kind != RunKind::crossval;
-  if (arguments.gate && (!has_verdict || verdict::analyse(run).verdict != verdict::Verdict::ship))
-    reply.status = gate_said_no;
+  if (arguments.options.gate && !gated.passes) reply.status = gate_said_no;
   if (arguments.format == "html" && has_verdict && run.id > 0) {
-    const pipeline::History history(database_of(arguments), PGOKIT_VERSION);
+    const commands::History history(database_of(arguments), PGOKIT_VERSION);
     reply.stored.history = history.leading_to(run);
     reply.stored.crossval = history.crossval_for(run);
   }
@@ -46,10 +52,10 @@ Reply reply_with(Run run, const Arguments& arguments) {
 }
 
 Reply reply_with_history(const Arguments& arguments) {
-  if (arguments.gate) refuse_gate("a list of runs");
+  if (arguments.options.gate) refuse_gate("a list of runs");
   report::require_format(arguments.format, report::history_formats, "a list of runs");
   return {
-      .stored = {.history = pipeline::History(database_of(arguments), PGOKIT_VERSION).latest()}};
+      .stored = {.history = commands::History(database_of(arguments), PGOKIT_VERSION).latest()}};
 }
 
 std::string render(Reply reply, const Arguments& arguments) {

@@ -1,8 +1,9 @@
 // What a command found, and how it is printed.
 #pragma once
 
+#include "commands/gated_run.hpp"
+#include "commands/options.hpp"
 #include "model/run.hpp"
-#include "pipeline/options.hpp"
 #include "report/formats.hpp"
 
 namespace pgokit::cli {
@@ -11,13 +12,12 @@ enum ExitStatus { done = 0, gate_said_no = 1, bad_usage = 2, failed = 3, signal_
 
 // The options that several commands take.
 struct Arguments {
-  pipeline::Options options;
+  commands::Options options;
   std::string format = "terminal";
   bool for_scripts = false;   // --json
   bool makes_report = false;  // the command's result is one that people publish
   bool keep_private = false;
   fs::path output;
-  bool gate = false;
   bool details = false;
 };
 
@@ -27,7 +27,8 @@ struct Reply {
   report::Stored stored;
 };
 
-// The run's report, and with --gate its verdict.
+// The run's report, and with --gate its status. For commands, that follows the verdict alone.
+Reply reply_with(commands::GatedRun gated, const Arguments& arguments);
 Reply reply_with(Run run, const Arguments& arguments);
 Reply reply_with_history(const Arguments& arguments);
 

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "cli/command_line.hpp"
+#include "commands/shards.hpp"
+#include "commands/train.hpp"
 #include "farm/task.hpp"
-#include "pipeline/sharding.hpp"
-#include "pipeline/training.hpp"
 #include "report/commands.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
@@ -11,16 +11,14 @@
 namespace pgokit::cli {
 namespace {
 
-using pipeline::Session;
-
 struct Sharding {
   std::optional<farm::ShardId> id;
   fs::path output;
 };
 
-Reply train_shard(const Session& session, const Sharding& sharding) {
-  const pipeline::ShardResult result =
-      pipeline::train_shard(session, *sharding.id, sharding.output);
+Reply train_shard(const commands::Options& options, Progress& progress, const Sharding& sharding) {
+  const commands::ShardResult result =
+      commands::train_shard(options, progress, *sharding.id, sharding.output);
   const fs::path folder = fs::canonical(sharding.output);
   const std::string text =
       fmt::format("Shard {} trained on {} of {}: {}", sharding.id->text(), result.trained,
@@ -39,12 +37,11 @@ void add_train(CommandLine& line) {
                "Run the workloads on an instrumented build, and store the profile\n"
                "Stores in profiles/ what the chosen variant and --variants need. Only the "
                "configurations whose inputs changed run again.",
-               {"pgo-train", "pgo-train --only 'encode/*model=bpe*'",
+               {"pgo-train", "pgo-train --variants pgo-lto",
                 "pgo-train --shard 2/4 --output shard-2", "pgo-train --executor slurm"},
                [=](const Arguments& arguments, Progress& progress) -> Reply {
-                 const Session session(arguments.options, progress);
-                 if (sharding->id) return train_shard(session, *sharding);
-                 return {report::describe(pipeline::train(session))};
+                 if (sharding->id) return train_shard(arguments.options, progress, *sharding);
+                 return {report::describe(commands::train(arguments.options, progress))};
                });
   const auto read_shard = [=](const std::string& text) {
     sharding->id = farm::ShardId::parse(text);
@@ -62,12 +59,13 @@ void add_train(CommandLine& line) {
   static const std::map<std::string, Counting> counters = {{"plain", Counting::plain},
                                                            {"atomic", Counting::atomic},
                                                            {"continuous", Counting::continuous}};
-  limit_to(train.add_option_function<std::string>(
-               "--counters",
-               [&line](const std::string& name) { line.options().counters = counters.at(name); },
-               "The kind of counters to start with (default plain). Training moves to a sturdier "
-               "kind by itself, on seeing threads or a killed process"),
-           map_to_vector(counters, [](const auto& entry) { return entry.first; }));
+  limit_to(
+      train.add_option_function<std::string>(
+          "--counters",
+          [&line](const std::string& name) { line.options().engine.counters = counters.at(name); },
+          "The kind of counters to start with (default plain). Training moves to a sturdier "
+          "kind by itself, on seeing threads or a killed process"),
+      map_to_vector(counters, [](const auto& entry) { return entry.first; }));
 }
 
 void add_merge(CommandLine& line) {
@@ -78,7 +76,7 @@ void add_merge(CommandLine& line) {
            {"pgo merge shard-1 shard-2 shard-3 shard-4", "pgo merge shards --json"},
            [=](const Arguments& arguments, Progress& progress) -> Reply {
              return {
-                 report::describe(pipeline::merge_shards(*folders, arguments.options, progress))};
+                 report::describe(commands::merge_shards(*folders, arguments.options, progress))};
            })
       .add_option("DIR", *folders, "Each a shard, or a folder of shards")
       ->type_name("DIR")

@@ -136,7 +136,8 @@ std::vector<Configuration> select(std::vector<Configuration> configurations,
            });
   });
   if (configurations.empty()) {
-    throw UsageError(ErrorCode::no_configuration, "--only " + join(globs, " ") + " matches no configuration",
+    throw UsageError(ErrorCode::no_configuration,
+                     "--only " + join(globs, " ") + " matches no configuration",
                      "A glob matches whole names, such as " + some_of(names, 2) + ".");
   }
   return configurations;

@@ -9,8 +9,8 @@
 #include "config/placeholders.hpp"
 #include "config/slurm_reader.hpp"
 #include "config/table_reader.hpp"
+#include "config/variant_reader.hpp"
 #include "config/workload_reader.hpp"
-#include "model/recipe.hpp"
 #include "support/collections.hpp"
 #include "support/files.hpp"
 #include "support/limits.hpp"
@@ -30,19 +30,6 @@ const std::vector<BuildFiles> build_files = {
 fs::path resolve(const fs::path& root, const std::string& path) {
   const fs::path resolved = fs::weakly_canonical(root / path);
   return resolved.has_filename() ? resolved : resolved.parent_path();
-}
-
-std::vector<std::string> read_build_arguments(const TableReader& table, const std::string& system) {
-  std::vector<std::string> args = table.words("args");
-  for (const std::string& argument : args) {
-    const std::string setting = argument.substr(0, argument.find_first_of("=:"));
-    if (setting == "-DCMAKE_C_COMPILER" || setting == "-DCMAKE_CXX_COMPILER" ||
-        (system == "autotools" && (setting == "CC" || setting == "CXX"))) {
-      throw table.mistake_at("args", "'args' cannot choose the compiler",
-                             R"(Use the keys 'cc' and 'cxx', such as cc = "clang-22".)");
-    }
-  }
-  return args;
 }
 
 // Builds go below the project's folder, so its path reaches PATH and the build system's own files.
@@ -104,49 +91,6 @@ BuildSettings read_build(const TableReader& table, const fs::path& source) {
   }
   if (build.program.empty() && build.targets.size() == 1) build.program = build.targets.front();
   return build;
-}
-
-VariantSettings read_variant(const TableReader& variants, const std::string& name,
-                             const Project& project) {
-  if (name == instrumented_variant || built_in_candidate(name) != nullptr ||
-      !is_placeholder_name(replace_all(name, ".", "_"))) {
-    throw variants.mistake_at(name, fmt::format("'{}' cannot name a variant", name),
-                              "Use letters, digits, _, . and -, and no built-in variant's name.");
-  }
-  const TableReader table = *variants.table(name);
-  table.allow(
-      {"args", "flags", "cc", "cxx", "prebuilt", "link_flags", "optimize", "revision", "program"});
-  VariantSettings variant{name,
-                          read_build_arguments(table, project.build.system),
-                          table.words("flags"),
-                          table.path("cc"),
-                          table.path("cxx"),
-                          {},
-                          table.words("link_flags"),
-                          table.flag("optimize", false),
-                          table.text("revision"),
-                          table.text("program")};
-  if (table.has("prebuilt")) {
-    if (table.keys().size() > (table.has("program") ? 2U : 1U)) {
-      throw table.mistake_at("prebuilt",
-                             "a prebuilt variant is not built, so takes no other key but 'program'",
-                             "Remove the other keys.");
-    }
-    variant.prebuilt = (project.root / table.path("prebuilt")).lexically_normal();
-    if (!variant.prebuilt.has_filename()) variant.prebuilt = variant.prebuilt.parent_path();
-    if (!fs::is_regular_file(variant.prebuilt) && !fs::is_directory(variant.prebuilt)) {
-      throw table.mistake_at("prebuilt", variant.prebuilt.string() + " does not exist",
-                             "Give the path of a program, a library or a package.");
-    }
-  } else if (table.has("program")) {
-    throw table.mistake_at("program", "a variant's 'program' is a path within a prebuilt package",
-                           "Add 'prebuilt', or set 'program' in [build].");
-  }
-  if (table.has("revision") && variant.revision.empty()) {
-    throw table.mistake_at("revision", "'revision' is empty",
-                           R"(Name a tag, branch or commit, such as revision = "v1.0".)");
-  }
-  return variant;
 }
 
 void read_tuning(const TableReader& top, Project& project) {

@@ -10,8 +10,7 @@
 namespace pgokit::explain {
 namespace {
 
-constexpr std::array option_lists = {&VariantSettings::args, &VariantSettings::flags,
-                                     &VariantSettings::link_flags};
+constexpr std::array option_lists = {&Recipe::args, &Recipe::flags, &Recipe::link_flags};
 
 template <typename Predicate>
 Command options_where(const Command& words, const Predicate& is_wanted_key) {
@@ -24,7 +23,7 @@ Command options_where(const Command& words, const Predicate& is_wanted_key) {
 
 }  // namespace
 
-SettingChanges::SettingChanges(VariantSettings good, VariantSettings bad)
+SettingChanges::SettingChanges(Recipe good, Recipe bad)
     : good_(std::move(good)), bad_(std::move(bad)) {
   if (good_.revision != bad_.revision)
     changes_.push_back({Kind::revision, good_.revision + ".." + bad_.revision});
@@ -33,6 +32,10 @@ SettingChanges::SettingChanges(VariantSettings good, VariantSettings bad)
                                         : !bad_.cxx.empty() ? "cxx=" + bad_.cxx
                                                             : "the project's compiler"});
   }
+  if (good_.compile_edits != bad_.compile_edits || good_.link_edits != bad_.link_edits)
+    changes_.push_back({Kind::edits, "the `compile` and `link` tables"});
+  if (good_.layout_seed != bad_.layout_seed)
+    changes_.push_back({Kind::layout, "layout_seed=" + std::to_string(bad_.layout_seed)});
   for (const Words list : option_lists) add_options(list);
 }
 
@@ -56,10 +59,15 @@ std::vector<std::string> SettingChanges::names() const {
   return map_to_vector(changes_, &Change::name);
 }
 
-VariantSettings SettingChanges::applied(const Selection& selection) const {
-  VariantSettings mixed = good_;
+Recipe SettingChanges::applied(const Selection& selection) const {
+  Recipe mixed = good_;
   for (const size_t index : selection) {
     if (changes_[index].kind == Kind::revision) mixed.revision = bad_.revision;
+    if (changes_[index].kind == Kind::layout) mixed.layout_seed = bad_.layout_seed;
+    if (changes_[index].kind == Kind::edits) {
+      mixed.compile_edits = bad_.compile_edits;
+      mixed.link_edits = bad_.link_edits;
+    }
     if (changes_[index].kind == Kind::compiler) {
       mixed.cc = bad_.cc;
       mixed.cxx = bad_.cxx;

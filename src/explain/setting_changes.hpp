@@ -8,17 +8,17 @@ namespace pgokit::explain {
 
 class SettingChanges {
  public:
-  SettingChanges(VariantSettings good, VariantSettings bad);
+  SettingChanges(Recipe good, Recipe bad);
 
   // Such as "-DUSE_X=ON", "without -O3", "cc=gcc" or "v1..v2".
   std::vector<std::string> names() const;
   bool is_revision(size_t change) const { return changes_[change].kind == Kind::revision; }
 
-  VariantSettings applied(const Selection& selection) const;
+  Recipe applied(const Selection& selection) const;
 
  private:
-  using Words = Command VariantSettings::*;
-  enum class Kind { revision, compiler, option };
+  using Words = Command Recipe::*;
+  enum class Kind { revision, compiler, edits, layout, option };
 
   struct Change {
     Kind kind = Kind::option;
@@ -29,8 +29,8 @@ class SettingChanges {
 
   void add_options(Words list);
 
-  VariantSettings good_;
-  VariantSettings bad_;
+  Recipe good_;
+  Recipe bad_;
   std::vector<Change> changes_;
 };
 

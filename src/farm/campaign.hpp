@@ -2,8 +2,8 @@
 // results, so a command that is run again finds its jobs, and a different one never does.
 #pragma once
 
-#include "runner/subject.hpp"
 #include "farm/job.hpp"
+#include "runner/subject.hpp"
 #include "support/digest.hpp"
 
 namespace pgokit::farm {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "support/error_code.hpp"
 #include "support/files.hpp"
 
 namespace pgokit::farm {

@@ -47,7 +47,8 @@ std::string ask(const Command& command, const fs::path& directory = {}) {
   for (const char* sign : {"Unable to contact slurm controller", "Socket timed out", "Zero Bytes",
                            "Connection re", "standby mode", "Transport endpoint"}) {
     if (!contains(message, sign)) continue;
-    throw Unreachable(ErrorCode::slurm_unreachable, "Slurm's controller does not answer. " + message,
+    throw Unreachable(ErrorCode::slurm_unreachable,
+                      "Slurm's controller does not answer. " + message,
                       "When `scontrol ping` shows it up, run the same command again. It takes up "
                       "any jobs that it had submitted.");
   }

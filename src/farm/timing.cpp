@@ -52,8 +52,9 @@ Order order_of(const Project& project, const std::vector<bench::Contest>& contes
 
 // Without the seed, which is new in each command.
 std::string key_of(const Order& order) {
-  Digest digest = digest_of_work(order.project, map_to_vector(order.contests, &NumberedContest::configuration),
-                                 map_to_vector(order.entrants, &bench::Entrant::subject));
+  Digest digest =
+      digest_of_work(order.project, map_to_vector(order.contests, &NumberedContest::configuration),
+                     map_to_vector(order.entrants, &bench::Entrant::subject));
   bench::Schedule schedule = order.schedule;
   schedule.seed = 0;
   digest.add("schedule", encode(schedule)).add("entrants", encode(order.entrants));
@@ -88,7 +89,8 @@ Task task_for(const Order& whole, const Indices& batch, bool alone) {
   Order order{whole.project, whole.entrants,
               map_to_vector(batch, [&](size_t index) { return whole.contests[index]; }),
               whole.schedule};
-  const double share = static_cast<double>(batch.size()) / static_cast<double>(whole.contests.size());
+  const double share =
+      static_cast<double>(batch.size()) / static_cast<double>(whole.contests.size());
   bench::Schedule& schedule = order.schedule;
   if (schedule.budget) *schedule.budget *= share;
   schedule.pace.least *= share;

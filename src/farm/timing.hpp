@@ -6,7 +6,8 @@
 
 namespace pgokit::farm {
 
-// As bench::measure, with entrants that have their folders. `farm` is a folder that the nodes share.
+// As bench::measure, with entrants that have their folders. `farm` is a folder that the nodes
+// share.
 bench::Measured measure(const Project& project, const std::vector<bench::Contest>& contests,
                         const bench::Schedule& schedule, const fs::path& farm, Progress& progress);
 

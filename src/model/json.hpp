@@ -10,6 +10,12 @@ namespace pgokit {
 NLOHMANN_JSON_SERIALIZE_ENUM(Counting, {{Counting::plain, "plain"},
                                         {Counting::atomic, "atomic"},
                                         {Counting::continuous, "continuous"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Judgement, {{Judgement::hold, "hold"},
+                                         {Judgement::broken, "broken"},
+                                         {Judgement::ship, "ship"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Scope, {{Scope::whole, "whole"},
+                                     {Scope::partial, "partial"},
+                                     {Scope::placeholder, "placeholder"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Better, {{Better::lower, "lower"},
                                       {Better::higher, "higher"},
                                       {Better::neither, "neither"}})
@@ -34,17 +40,20 @@ PGOKIT_JSON(FunctionShare, name, share)
 PGOKIT_JSON(WorkIdentity, command, work, inputs)
 PGOKIT_JSON(Contribution, name, weight, count, multiplier, share, identity, hot_functions)
 PGOKIT_JSON(StoredProfile, file, digest, counting, normalized, protect_untrained)
-PGOKIT_JSON(Candidate, steps, weights, withheld)
-PGOKIT_JSON(TrainedVariant, candidate, compiler, counting, profile, bolt_profile)
+PGOKIT_JSON(CompileEdit, files, flags)
+PGOKIT_JSON(LinkEdit, program, flags, objects, replaced)
+PGOKIT_JSON(StoredVerdict, variant, judgement, reason, build, config)
+PGOKIT_JSON(StoredSteps, steps, weights, withheld)
+PGOKIT_JSON(StoredVariant, candidate, compiler, counting, profile, bolt_profile)
 PGOKIT_JSON(RaceResult, candidate, against, training_speedup)
 PGOKIT_JSON(BuildRecord, system, args, targets)
 PGOKIT_JSON(Manifest, format, project, compiler, build, profile, configurations, chosen,
-            held_because, variants, flags)
+            held_because, contender, variants, verdicts, flags, measured, needs_pgo_build)
 PGOKIT_JSON(Freshness, share, lost)
 PGOKIT_JSON(Coverage, untrained_share, functions)
 PGOKIT_JSON(Metric, name, value, unit, better, is_phase)
 PGOKIT_JSON(VariantRecord, name, program, bytes, freshness, steps, build_time, is_own, contender,
-            facts)
+            facts, recipe)
 PGOKIT_JSON(TimeSpent, activity, time)
 PGOKIT_JSON(Group, name, timed, overlaps, overlap_with_rest)
 PGOKIT_JSON(PrivateWord, text, stand_in)
@@ -55,6 +64,6 @@ PGOKIT_JSON(Measurement, configuration, workload, cell, weight, held_out, method
             stopped_early, items, item_unit, sweep, coverage, machine)
 PGOKIT_JSON(Run, kind, project, started, command, seed, min_effect, machine, compiler, commit,
             profile, trained_configurations, chosen, variants, attempts, findings, time_spent,
-            groups, private_words)
+            groups, private_words, scope, state)
 
 }  // namespace pgokit

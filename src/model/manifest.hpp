@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "model/recipe.hpp"
+#include "model/flags.hpp"
+#include "recipe/recipe.hpp"
 
 namespace pgokit {
 
@@ -40,9 +41,16 @@ struct StoredProfile {
   bool protect_untrained = true;
 };
 
-// A variant's recipe, and the names of the profiles that it needs.
-struct TrainedVariant {
-  Candidate candidate;
+// A recipe's steps, in their stored spelling.
+struct StoredSteps {
+  std::vector<std::string> steps;
+  std::map<std::string, double> weights;
+  std::vector<std::string> withheld;
+};
+
+// A variant's steps, and the names of the profiles that it needs.
+struct StoredVariant {
+  StoredSteps candidate;
   CompilerId compiler;
   Counting counting = Counting::plain;
   std::string profile;
@@ -55,6 +63,18 @@ struct BuildRecord {
   std::vector<std::string> targets;
 };
 
+// `broken` is for wrong output or a crash.
+enum class Judgement { hold, broken, ship };
+
+// What the latest comparison that had anything to say of a recipe said.
+struct StoredVerdict {
+  std::string variant;
+  Judgement judgement = Judgement::hold;
+  std::string reason;
+  std::string build;   // the digest of the recipe with the profiles that it had then
+  std::string config;  // the name of the file that had the workloads
+};
+
 struct Manifest {
   int format = 0;
   std::string project;
@@ -62,10 +82,18 @@ struct Manifest {
   BuildRecord build;
   StoredProfile profile;
   std::vector<Contribution> configurations;
-  std::string chosen;
-  std::string held_because;  // why the last `pgo run` said not to ship it, if it did
-  std::map<std::string, TrainedVariant> variants;
-  Flags flags;  // of the chosen variant, with {profiles} for the manifest's folder
+  std::string chosen;        // empty before any training or verdict
+  std::string held_because;  // why the chosen variant is held, or `release` took its place
+  std::string contender;     // the variant that `pgo bench` goes on with, beside the chosen one
+  std::map<std::string, StoredVariant> variants;
+  std::map<std::string, StoredVerdict> verdicts;  // by the digest of the untrained recipe
+
+  // These follow from the rest, and are for the CMake module.
+  Flags flags;                   // of the chosen variant, with {profiles} for the manifest's folder
+  bool measured = false;         // it had the verdict `ship`, with these very profiles
+  bool needs_pgo_build = false;  // it has settings in pgo.toml, which the flags leave out
+
+  bool has_training() const { return !profile.file.empty(); }
 };
 
 // How much of a profile's weight the compiler matched to today's source.

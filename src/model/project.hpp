@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/slurm_settings.hpp"
+#include "recipe/recipe.hpp"
 #include "support/seconds.hpp"
 #include "support/shell.hpp"
 
@@ -84,18 +85,11 @@ struct BuildSettings {
   Command command;
 };
 
-// One of the user's own variants.
-struct VariantSettings {
+// A [variant.NAME] table.
+struct OwnVariant {
   std::string name;
-  std::vector<std::string> args;
-  std::vector<std::string> flags;
-  std::string cc;
-  std::string cxx;
-  fs::path prebuilt;
-  std::vector<std::string> link_flags;
-  bool optimize = false;  // with the chosen recipe, and a profile of its own
-  std::string revision;
-  std::string program;  // within a prebuilt package
+  Recipe settings;
+  bool optimize = false;  // with the chosen variant's steps, and a profile of its own
 };
 
 struct TrainSettings {
@@ -128,7 +122,7 @@ struct Project {
   SlurmSettings slurm;
   uintmax_t cache_bytes = uintmax_t{5} << 30;
   std::vector<std::shared_ptr<const Workload>> workloads;
-  std::vector<VariantSettings> variants;
+  std::vector<OwnVariant> variants;
 };
 
 }  // namespace pgokit

@@ -34,7 +34,14 @@ struct CheckResult {
   Freshness freshness;
   double threshold = 0;
 
-  bool is_fresh() const { return freshness.share >= threshold; }
+  // Whether a single function that matters has lost its counts. A user who lowers the threshold
+  // has accepted more than that.
+  bool lacks_a_hot_function() const {
+    constexpr double most_in_one_function = 0.05;
+    return threshold >= TrainSettings().min_freshness && !freshness.lost.empty() &&
+           freshness.lost.front().share > most_in_one_function;
+  }
+  bool is_fresh() const { return freshness.share >= threshold && !lacks_a_hot_function(); }
 };
 
 struct PlannedConfiguration {

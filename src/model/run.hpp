@@ -85,6 +85,7 @@ struct VariantRecord {
   bool is_own = false;    // defined in pgo.toml
   bool contender = true;  // false for a variant that is timed for information only
   BuildFacts facts;
+  std::string recipe;  // its digest, with its profiles
 };
 
 // One result of the search. It is from training inputs, and picked among many, so proves nothing.
@@ -115,6 +116,9 @@ struct PrivateWord {
 
 enum class RunKind { project, commands, imported, crossval };
 
+// How much of the project's work a comparison covers. Only the whole can show that a build is good.
+enum class Scope { whole, partial, placeholder };
+
 struct Run {
   int64_t id = 0;
   RunKind kind = RunKind::project;
@@ -137,6 +141,8 @@ struct Run {
   std::vector<Group> groups;          // of a cross-validation
   // As they were then and there. Only those are stored that the run mentions anyway.
   std::vector<PrivateWord> private_words;
+  Scope scope = Scope::whole;
+  std::string state;  // a digest of the source, pgo.toml and compiler that were judged
 
   const Machine& machine_of(const Measurement& measurement) const {
     return measurement.machine ? *measurement.machine : machine;

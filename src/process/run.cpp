@@ -69,8 +69,8 @@ Failure failure_of(ErrorCode code, const std::string& what, const Invocation& in
   return failure_with_log(code, what + " " + ending, invocation);
 }
 
-Failure failure_with_log(ErrorCode code, const std::string& problem,
-                         const Invocation& invocation, const std::string& remedy) {
+Failure failure_with_log(ErrorCode code, const std::string& problem, const Invocation& invocation,
+                         const std::string& remedy) {
   std::string message = problem;
   // Errors say more than output, which is shown only where there are none.
   for (const fs::path& log : {invocation.errors, invocation.output}) {

@@ -22,7 +22,7 @@ std::string pasteable(const Invocation& invocation);
 // "`what` exited with status 1", with the end of the log and the command to paste.
 Failure failure_of(ErrorCode code, const std::string& what, const Invocation& invocation,
                    const Result& result);
-Failure failure_with_log(ErrorCode code, const std::string& problem,
-                         const Invocation& invocation, const std::string& remedy = {});
+Failure failure_with_log(ErrorCode code, const std::string& problem, const Invocation& invocation,
+                         const std::string& remedy = {});
 
 }  // namespace pgokit::process

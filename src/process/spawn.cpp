@@ -92,7 +92,8 @@ Spawner::Spawner(const Invocation& invocation, std::array<int, 3> streams, Sessi
       find_program(invocation.command.front(), invocation.directory,
                    path == invocation.env.end() ? environment_value("PATH") : path->second);
   if (!program) {
-    throw Failure(ErrorCode::program_not_found, invocation.command.front() + " is missing or not executable",
+    throw Failure(ErrorCode::program_not_found,
+                  invocation.command.front() + " is missing or not executable",
                   "Install it, or give its path.");
   }
   program_ = *program;

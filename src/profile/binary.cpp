@@ -12,7 +12,8 @@ std::optional<BinaryTraits> inspect_binary(const fs::path& file) {
   if (!is_elf(mapped.bytes())) return std::nullopt;
   auto object = llvm::object::ObjectFile::createELFObjectFile({mapped.bytes(), ""});
   if (!object) {
-    throw Failure(ErrorCode::unreadable_binary, file.string() + ": " + llvm::toString(object.takeError()),
+    throw Failure(ErrorCode::unreadable_binary,
+                  file.string() + ": " + llvm::toString(object.takeError()),
                   "The file is damaged; build it again.");
   }
 
@@ -24,7 +25,7 @@ std::optional<BinaryTraits> inspect_binary(const fs::path& file) {
     if (name == ".note.bolt_info" || name.starts_with(".bolt.")) traits.bolted = true;
     // GCC's counters have no section, but its runtime's messages survive stripping.
     if (name == ".rodata" && contains(bytes, "profiling:%s:") &&
-        contains(bytes, "GCOV_ERROR_FILE") && !contains(bytes, ErrorCode::unreadable_binary)) {
+        contains(bytes, "GCOV_ERROR_FILE") && !contains(bytes, "only pgo has this text")) {
       traits.instrumented = true;
     }
     constexpr size_t note_header = 20;  // see runtime/stamp.c

@@ -24,7 +24,8 @@ constexpr size_t most_zeros = 1 << 24;
 enum Kind : uint32_t { top_values = 3, indirect_calls = 4, address_bits = 6, first_run_order = 7 };
 
 Failure damaged(const fs::path& file, const std::string& problem) {
-  return {ErrorCode::bad_profile, file.string() + " " + problem, "Check the free space, and train again."};
+  return {ErrorCode::bad_profile, file.string() + " " + problem,
+          "Check the free space, and train again."};
 }
 
 class Cursor {

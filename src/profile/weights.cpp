@@ -26,7 +26,8 @@ std::vector<uint64_t> multipliers(const std::vector<Weighed>& profiles, bool nor
     total += exact[index] * static_cast<double>(profiles[index].count);
   }
   if (total > 0x1p62) {
-    throw UsageError(ErrorCode::weights_too_wide, "with these weights the merged counts would overflow",
+    throw UsageError(ErrorCode::weights_too_wide,
+                     "with these weights the merged counts would overflow",
                      "Bring the workloads' weights closer together.");
   }
   return map_to_vector(exact, [](double factor) { return static_cast<uint64_t>(factor); });

@@ -83,9 +83,12 @@ Output describe(const BuildResult& result) {
 
 Output describe(const CheckResult& result) {
   Output output = one_line(
-      fmt::format("{}: {} of the profile's weight matches the source; the threshold is {:g}%.",
+      fmt::format("{}: {} of the profile's weight matches the source; the threshold is {:g}%.{}",
                   result.is_fresh() ? "Fresh" : "Stale, so run pgo-train",
-                  format_share(result.freshness.share), 100 * result.threshold),
+                  format_share(result.freshness.share), 100 * result.threshold,
+                  result.lacks_a_hot_function()
+                      ? " A function with over 5% of it has lost its counts."
+                      : ""),
       {{"profile", result.profile},
        {"fresh", result.is_fresh()},
        {"share", result.freshness.share},

@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "recipe/names.hpp"
 #include "report/differences.hpp"
 #include "report/quantities.hpp"
 #include "report/speed_sections.hpp"
@@ -32,8 +33,9 @@ Table builds_table(const Analysis& analysis, bool own) {
     const VariantRecord* base =
         own ? find_by(analysis.run->variants, &VariantRecord::name, analysis.chosen) : before;
     if (!own && variant.steps.size() == 1) base = &analysis.run->variants.front();
-    const std::string added =
-        own ? "its own settings" : join(Candidate{variant.steps}.without(base->steps).steps, ", ");
+    Command steps = variant.steps;
+    std::erase_if(steps, [&](const std::string& step) { return has(base->steps, step); });
+    const std::string added = own ? "its own settings" : join(steps, ", ");
     table.rows.push_back(
         {variant.name, is_baseline ? "" : format_interval(speedup_of(variant.name)),
          is_baseline
@@ -43,7 +45,7 @@ Table builds_table(const Analysis& analysis, bool own) {
                    100 * (speedup_of(variant.name).value / speedup_of(base->name).value - 1)),
          is_baseline ? "" : (added.empty() ? "a repaired profile" : added) + " on " + base->name,
          format_quantity(variant.bytes, "B"), format_time(variant.build_time.count())});
-    if (has(variant.steps, step::profile)) before = &variant;
+    if (recipe_with_steps(variant.steps).profile) before = &variant;
   }
   return table;
 }

@@ -7,6 +7,7 @@
 #include "explain/portability.hpp"
 #include "explain/symbols.hpp"
 #include "model/build_facts_json.hpp"
+#include "recipe/names.hpp"
 #include "report/plain_text.hpp"
 #include "report/quantities.hpp"
 #include "support/collections.hpp"

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/json.hpp"
+#include "recipe/names.hpp"
 #include "report/private_text.hpp"
 #include "store/private_words.hpp"
 #include "support/collections.hpp"
@@ -25,7 +26,7 @@ const std::set<std::string> fixed_keys = {"activity", "better",   "code",  "comm
 
 // A user may be called `release` or `build`. Masking that would be what gives it away.
 bool is_our_word(const std::string& word) {
-  return built_in_candidate(word) != nullptr ||
+  return built_in_variant(word) != nullptr ||
          has(std::array{instrumented_variant, "run", "bench", "build", "import", "crossval",
                         "command", "markdown", "pgokit", "Release", "RelWithDebInfo"},
              word);

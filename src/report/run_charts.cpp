@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "recipe/names.hpp"
 #include "report/speed_sections.hpp"
 #include "stats/pairing.hpp"
 #include "support/collections.hpp"

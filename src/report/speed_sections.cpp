@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "recipe/names.hpp"
 #include "report/quantities.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"

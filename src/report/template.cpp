@@ -44,7 +44,8 @@ std::string fill(const std::string& file, const Json& values) {
   mustache::mustache& form = parsed.at(file);
   std::string text = form.render(data_of(values));
   if (!form.is_valid())
-    throw Failure(ErrorCode::broken_install, file + ": " + form.error_message(), "Install pgokit again.");
+    throw Failure(ErrorCode::broken_install, file + ": " + form.error_message(),
+                  "Install pgokit again.");
   return text;
 }
 

@@ -5,9 +5,9 @@
 
 #include "config/matrix.hpp"
 #include "config/placeholders.hpp"
-#include "runner/limits.hpp"
 #include "process/run.hpp"
 #include "process/supervisor.hpp"
+#include "runner/limits.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
 #include "toolchain/runtime_objects.hpp"
@@ -38,7 +38,8 @@ std::vector<std::string> list_cases(Harness harness, process::Invocation invocat
           .run({.invocations = {invocation}, .timeout = workload.timeout, .limits = limits})
           .front();
   require_room(limits, invocation.output.parent_path(), what);
-  if (!result.ended_with(0)) throw process::failure_of(ErrorCode::workload_failed, what, invocation, result);
+  if (!result.ended_with(0))
+    throw process::failure_of(ErrorCode::workload_failed, what, invocation, result);
   const std::string listing = read_file(invocation.output);
   std::vector<std::string> cases;
   std::set<std::string_view> seen;
@@ -64,7 +65,7 @@ Harness detect_harness(const fs::path& program) {
   const MappedFile file(program);
   const std::string_view bytes = file.bytes();
   // pgo itself holds all these words.
-  if (!is_elf(bytes) || contains(bytes, ErrorCode::harness_has_no_cases)) return Harness::none;
+  if (!is_elf(bytes) || contains(bytes, "only pgo has this text")) return Harness::none;
   if (contains(bytes, "_ZN9benchmark22RunSpecifiedBenchmarks") ||
       contains(bytes, "[--benchmark_list_tests={true|false}]")) {
     return Harness::google_benchmark;

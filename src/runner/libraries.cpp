@@ -78,7 +78,8 @@ void verify_loaded_libraries(const Subject& subject, const fs::path& directory,
   const bool program_is_library =
       fs::is_regular_file(subject.program) && !shared_libraries(subject.program).empty();
   if (program_is_library && !ours_loaded.contains(name_of(subject.program))) {
-    throw Failure(ErrorCode::wrong_library, title + " never loaded " + subject.program.string(), hint);
+    throw Failure(ErrorCode::wrong_library, title + " never loaded " + subject.program.string(),
+                  hint);
   }
 }
 

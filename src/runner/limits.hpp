@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "runner/subject.hpp"
 #include "process/size_limit.hpp"
+#include "runner/subject.hpp"
 
 namespace pgokit::runner {
 

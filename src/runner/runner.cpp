@@ -3,13 +3,13 @@
 #include <deque>
 
 #include "config/placeholders.hpp"
+#include "process/interrupt.hpp"
+#include "process/run.hpp"
 #include "runner/harness.hpp"
 #include "runner/libraries.hpp"
 #include "runner/limits.hpp"
 #include "runner/output_digest.hpp"
 #include "runner/server.hpp"
-#include "process/interrupt.hpp"
-#include "process/run.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
@@ -24,7 +24,7 @@ constexpr std::chrono::seconds dated_back_by{2};
 class SubjectRun {
  public:
   SubjectRun(const Project& project, const Configuration& configuration, const Subject& subject,
-          const RunOptions& options, const process::AccessLog* log)
+             const RunOptions& options, const process::AccessLog* log)
       : configuration_(configuration),
         workload_(*configuration.workload),
         subject_(subject),
@@ -153,8 +153,9 @@ class SubjectRun {
                                        .front();
     require_room();
     if (!result.ended_with(0)) {
-      throw process::failure_of(step == "check" ? ErrorCode::check_failed : ErrorCode::workload_failed,
-                                "the " + step + " of " + title(), invocation, result);
+      throw process::failure_of(
+          step == "check" ? ErrorCode::check_failed : ErrorCode::workload_failed,
+          "the " + step + " of " + title(), invocation, result);
     }
   }
 
@@ -265,12 +266,10 @@ std::vector<process::Result> Runner::run_in_turns(const Configuration& configura
                                                   const RunOptions& options,
                                                   std::vector<process::Turn> turns) {
   std::deque<SubjectRun> runs;
-  process::Request request =
-      prepare_all(project_, configuration, subjects, options, log_, runs);
+  process::Request request = prepare_all(project_, configuration, subjects, options, log_, runs);
   request.turns = std::move(turns);
   std::vector<process::Result> results = supervisor_.run(request);
-  runs[request.turns[results.size() - 1].invocation].finish(
-      results.back());  // throws if it failed
+  runs[request.turns[results.size() - 1].invocation].finish(results.back());  // throws if it failed
   return results;
 }
 
@@ -278,8 +277,7 @@ std::vector<Execution> Runner::run(const Configuration& configuration,
                                    const std::vector<const Subject*>& subjects,
                                    const RunOptions& options) {
   std::deque<SubjectRun> runs;
-  process::Request request =
-      prepare_all(project_, configuration, subjects, options, log_, runs);
+  process::Request request = prepare_all(project_, configuration, subjects, options, log_, runs);
   // Those that share a core each get only their part of it.
   request.timeout *= static_cast<double>(subjects.size());
   std::vector<process::Result> results = supervisor_.run(request);

@@ -6,8 +6,8 @@
 #include <map>
 #include <optional>
 
-#include "runner/subject.hpp"
 #include "process/supervisor.hpp"
+#include "runner/subject.hpp"
 
 namespace pgokit::runner {
 

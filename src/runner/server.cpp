@@ -53,21 +53,21 @@ void RunningServer::await_ready(const std::optional<process::Invocation>& probe,
     const process::Result result =
         prober->run({.invocations = {*probe}, .timeout = timeout, .limits = limits_}).front();
     if (!result.start_error.empty()) {
-      throw process::failure_of(ErrorCode::workload_failed, "the 'ready' command of " + what_, *probe,
-                                result);
+      throw process::failure_of(ErrorCode::workload_failed, "the 'ready' command of " + what_,
+                                *probe, result);
     }
     return result.ended_with(0);
   };
   for (const Stopwatch clock; !is_ready();) {
     const auto ended = supervisor_.result(Seconds(0.01));
     if (ended && !(ended->ended_with(0) && ended->left_strays) && !is_ready()) {
-      throw process::failure_of(ErrorCode::workload_failed, what_ + ", before it was ready,", invocation_,
-                                *ended);
+      throw process::failure_of(ErrorCode::workload_failed, what_ + ", before it was ready,",
+                                invocation_, *ended);
     }
     if (clock.elapsed() > timeout) {
       throw process::failure_with_log(
-          ErrorCode::workload_failed, what_ + " was not ready within the workload's timeout", invocation_,
-          "Check 'ready'. A server must flush the text that it prints.");
+          ErrorCode::workload_failed, what_ + " was not ready within the workload's timeout",
+          invocation_, "Check 'ready'. A server must flush the text that it prints.");
     }
   }
 }

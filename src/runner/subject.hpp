@@ -14,7 +14,7 @@ struct Subject {
   fs::path program;
   std::vector<fs::path> libraries;  // the shared libraries that are its own
   Command command;                  // in place of the workload's
-  fs::path folder;  // its own, for its scratch folder and logs
+  fs::path folder;                  // its own, for its scratch folder and logs
   Environment env;                  // for the workload itself, not for its set-up or checks
 };
 

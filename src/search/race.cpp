@@ -1,6 +1,7 @@
 #include "search/race.hpp"
 
 #include "stats/pairing.hpp"
+#include "support/collections.hpp"
 
 namespace pgokit::search {
 namespace {
@@ -8,35 +9,35 @@ namespace {
 constexpr double least_gain = 1.005;
 constexpr double tolerated_loss = 0.99;
 
-stats::Estimate log_speedup(const Measurement& measurement, const Candidate& candidate,
-                            const Candidate& other) {
-  const auto series_of = [&](const Candidate& each) {
-    return find_by(measurement.series, &Series::variant, each.name());
-  };
-  return stats::log_speedup(*series_of(other), *series_of(candidate), measurement.method);
-}
-
 }  // namespace
 
-stats::Interval Race::speedup(const Candidate& candidate, const Candidate& other) const {
+stats::Estimate Race::log_speedup(const Measurement& measurement, const Recipe& candidate,
+                                  const Recipe& other) const {
+  const auto series_of = [&](const Recipe& each) -> const Series& {
+    return measurement.series.at(std::ranges::find(field, each) - field.begin());
+  };
+  return stats::log_speedup(series_of(other), series_of(candidate), measurement.method);
+}
+
+stats::Interval Race::speedup(const Recipe& candidate, const Recipe& other) const {
   const auto parts = map_to_vector(
       measurements, [&](const Measurement& each) { return log_speedup(each, candidate, other); });
   return stats::as_ratio(stats::interval(
       stats::weighted_mean(parts, map_to_vector(measurements, &Measurement::weight))));
 }
 
-bool Race::beats(const Candidate& candidate, const Candidate& other) const {
+bool Race::beats(const Recipe& candidate, const Recipe& other) const {
   const stats::Interval gain = speedup(candidate, other);
   return gain.low > 1 && gain.value >= least_gain;
 }
 
-double Race::worst(const Candidate& candidate) const {
+double Race::worst(const Recipe& candidate) const {
   return std::ranges::min(map_to_vector(measurements, [&](const Measurement& each) {
     return stats::as_ratio(stats::interval(log_speedup(each, candidate, {}))).value;
   }));
 }
 
-std::vector<std::string> Race::losses(const Candidate& candidate) const {
+std::vector<std::string> Race::losses(const Recipe& candidate) const {
   std::vector<std::string> names;
   for (const Measurement& measurement : measurements) {
     const stats::Interval gain =

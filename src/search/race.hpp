@@ -1,25 +1,28 @@
 // The samples of candidates that were timed together, on training inputs.
 #pragma once
 
-#include "model/candidate.hpp"
 #include "model/run.hpp"
+#include "recipe/recipe.hpp"
 #include "stats/estimate.hpp"
 
 namespace pgokit::search {
 
 struct Race {
+  std::vector<Recipe> field;  // each measurement has a series for each, in this order
   std::vector<Measurement> measurements;
 
   // The weighted geometric mean of `candidate`'s speed-up over `other`.
-  stats::Interval speedup(const Candidate& candidate, const Candidate& other) const;
-
+  stats::Interval speedup(const Recipe& candidate, const Recipe& other) const;
   // Surely faster, and by enough to be worth a longer recipe.
-  bool beats(const Candidate& candidate, const Candidate& other) const;
-
+  bool beats(const Recipe& candidate, const Recipe& other) const;
   // The configurations on which it is slower than release.
-  std::vector<std::string> losses(const Candidate& candidate) const;
+  std::vector<std::string> losses(const Recipe& candidate) const;
   // Its least speed-up over release.
-  double worst(const Candidate& candidate) const;
+  double worst(const Recipe& candidate) const;
+
+ private:
+  stats::Estimate log_speedup(const Measurement& measurement, const Recipe& candidate,
+                              const Recipe& other) const;
 };
 
 }  // namespace pgokit::search

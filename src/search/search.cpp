@@ -1,8 +1,11 @@
 #include "search/search.hpp"
 
+#include <functional>
 #include <map>
 #include <span>
 
+#include "recipe/names.hpp"
+#include "support/collections.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::search {
@@ -12,111 +15,152 @@ namespace {
 constexpr double time_for_tunings = 0.45;
 constexpr double time_for_late_steps = 0.85;
 constexpr double promising_gain = 1.003;
-constexpr size_t tunings_in_a_heat = 6;
+constexpr size_t tunings_in_a_race = 6;
 constexpr size_t most_tunings_combined = 4;
 constexpr size_t most_remedies_confirmed = 5;
 constexpr double small_gain = 1.03;
 constexpr double weight_of_a_loser = 4;
 
+// A small change that the search may make to the leader.
+struct Change {
+  std::string name;
+  std::function<Recipe(const Recipe&)> apply;
+};
+
+// Ends a stage whose leader crashed or gave other output.
+struct LeaderFailed : std::exception {};
+
+Recipe with_spec(Recipe recipe, const std::function<void(ProfileSpec&)>& change) {
+  if (recipe.profile) change(*recipe.profile);
+  return recipe;
+}
+
 class Search {
  public:
-  Search(Lab& lab, const std::vector<std::string>& steps) : lab_(lab), steps_(steps) {}
+  Search(Evaluator& evaluator, const Space& space) : evaluator_(evaluator), space_(space) {}
 
   SearchResult run() {
     choose_foundation();
-    tune();
-    if (may_add(step::context)) add_context();
-    if (may_add(step::bolt)) challenge({leader_.with(step::bolt)});
-    result_.winner = meet_release();
+    for (const auto stage :
+         {&Search::tune, &Search::add_second_round, &Search::add_bolt, &Search::meet_release})
+      run_until_a_leader_lasts(stage);
     if (!untried_.empty()) {
       result_.findings.push_back(
           {FindingCode::search_cut_short, "The search had no time for: " + join(untried_, ", ") +
-                                   ". A larger --search-budget tries them."});
+                                              ". A larger --search-budget tries them."});
     }
+    result_.best = leader_;
     return std::move(result_);
   }
 
  private:
-  bool in_time(const std::string& name, double limit) {
-    if (lab_.spent() >= limit) untried_.push_back(name);
-    return lab_.spent() < limit;
+  // Only the stage in which a leader fails is done again, with the leader before it.
+  void run_until_a_leader_lasts(void (Search::*stage)()) {
+    while (leader_ != release_) {
+      try {
+        (this->*stage)();
+        return;
+      } catch (const LeaderFailed&) {
+        leader_ = earlier_leaders_.empty() ? release_ : earlier_leaders_.back();
+      }
+    }
   }
 
-  bool may_add(const char* late) {
-    return has(steps_, late) && leader_.has(step::profile) && in_time(late, time_for_late_steps);
+  bool in_time(const std::string& name, double limit) {
+    if (evaluator_.spent() < limit) return true;
+    if (!has(untried_, name)) untried_.push_back(name);
+    return false;
   }
 
   // `first`, then those of `others` that can be built.
-  std::vector<Candidate> field_of(const Candidate& first, const std::vector<Candidate>& others) {
-    std::vector<Candidate> wanted;
-    for (const Candidate& candidate : others) {
+  std::vector<Recipe> field_of(const Recipe& first, const std::vector<Recipe>& others) {
+    std::vector<Recipe> wanted;
+    for (const Recipe& candidate : others) {
       if (candidate != first && !has(wanted, candidate)) wanted.push_back(candidate);
     }
-    std::vector<Candidate> field = {first};
-    append(field, lab_.build(wanted));
+    std::vector<Recipe> field = {first};
+    append(field, evaluator_.build(wanted));
     return field;
   }
 
-  Race logged(Race race, const std::vector<Candidate>& field) {
-    for (size_t index = 1; index < field.size(); ++index) {
-      result_.attempts.push_back({field[index].name(), field.front().name(),
-                                  race.speedup(field[index], field.front()).value});
+  Race race_of(const std::vector<Recipe>& field, const Course& course = {}) {
+    if (field.size() < 2) return {field};
+    Race race = evaluator_.race(field, course);
+    for (const Recipe& candidate : field) {
+      if (has(race.field, candidate)) continue;
+      std::erase(earlier_leaders_, candidate);
+      std::erase(tuned_, candidate);
+    }
+    if (leader_ != release_ && has(field, leader_) && !has(race.field, leader_))
+      throw LeaderFailed();
+    if (race.measurements.empty() || course.base == Course::Base::none) return race;
+    for (const Recipe& candidate : std::span(race.field).subspan(1)) {
+      result_.races.push_back({name_of(candidate), name_of(field.front()),
+                               race.speedup(candidate, field.front()).value});
     }
     return race;
   }
 
   // Simplest first, so that each must beat those before it.
-  static Candidate best_of(const Race& race, const std::vector<Candidate>& field) {
-    Candidate best = field.front();
-    for (const Candidate& candidate : field) {
+  static Recipe best_of(const Race& race, std::span<const Recipe> field) {
+    Recipe best = field.front();
+    for (const Recipe& candidate : field.subspan(1)) {
       if (race.beats(candidate, best)) best = candidate;
     }
     return best;
   }
 
-  void lead_with(const Candidate& candidate) {
-    if (candidate != leader_) earlier_leaders_.push_back(std::exchange(leader_, candidate));
-  }
-
-  void challenge(const std::vector<Candidate>& challengers) {
-    const auto field = field_of(leader_, challengers);
-    if (field.size() > 1) lead_with(best_of(logged(lab_.race(field, {}), field), field));
+  void challenge(const std::vector<Recipe>& challengers) {
+    const Race race = race_of(field_of(leader_, challengers));
+    const Recipe best = best_of(race, race.field);
+    if (best == leader_) return;
+    std::erase(earlier_leaders_, leader_);
+    earlier_leaders_.push_back(std::exchange(leader_, best));
   }
 
   void choose_foundation() {
-    std::vector<Candidate> basics = {leader_};
-    if (has(steps_, step::lto)) append(basics, {release_.with(step::lto), leader_.with(step::lto)});
-    if (has(steps_, step::full_lto) && in_time(step::full_lto, time_for_tunings))
-      basics.push_back(leader_.with(step::full_lto));
-    const auto field = field_of(release_, basics);
-    const Race race = logged(lab_.race(field, {}), field);
+    const Recipe pgo = release_.with_profile();
+    std::vector<Recipe> basics = {pgo};
+    if (space_.thin_lto) append(basics, {release_.with_lto(Lto::thin), pgo.with_lto(Lto::thin)});
+    if (space_.full_lto && in_time("full-lto", time_for_tunings))
+      basics.push_back(pgo.with_lto(Lto::full));
+    const Race race = race_of(field_of(release_, basics));
+    earlier_leaders_.assign(race.field.begin() + 1, race.field.end());
     // Even where release leads, the best of the rest may pass it once it is tuned.
-    if (field.size() > 1) leader_ = best_of(race, {field.begin() + 1, field.end()});
-    earlier_leaders_.assign(field.begin() + 1, field.end());
+    if (!earlier_leaders_.empty()) leader_ = best_of(race, earlier_leaders_);
   }
 
-  std::vector<std::string> tunings() const {
-    Candidate all = Candidate{steps_}.without(
-        {step::lto, step::full_lto, step::context, step::bolt, step::relayout});
-    return leader_.has(step::profile) ? all.steps : all.without({step::sum}).steps;
+  std::vector<Change> changes() const {
+    auto all = map_to_vector(space_.tunings, [](const std::string& name) {
+      return Change{name, [name](const Recipe& recipe) { return recipe.with_tuning(name); }};
+    });
+    if (space_.summed_profile && leader_.profile) {
+      const auto sum = [](const Recipe& recipe) {
+        return with_spec(recipe, [](ProfileSpec& spec) { spec.is_summed = true; });
+      };
+      all.insert(all.begin() + std::min<ptrdiff_t>(std::ssize(all), 5), {"sum", sum});
+    }
+    return all;
   }
 
-  // Races each tuning on the leader, and gives the promising ones, the best first.
-  std::vector<std::string> run_heats() {
-    const std::vector<std::string> names = tunings();
-    std::multimap<double, std::string, std::greater<>> promising;
-    for (size_t first = 0; first < names.size(); first += tunings_in_a_heat) {
-      std::vector<Candidate> entered;
-      for (size_t at = first; at < std::min(names.size(), first + tunings_in_a_heat); ++at) {
-        if (in_time(names[at], time_for_tunings)) entered.push_back(leader_.with(names[at]));
+  // Races each change on the leader, and gives the promising ones, the best first.
+  std::vector<Change> promising_changes() {
+    const std::vector<Change> all = changes();
+    std::multimap<double, Change, std::greater<>> promising;
+    for (size_t first = 0; first < all.size(); first += tunings_in_a_race) {
+      const auto group =
+          std::span(all).subspan(first, std::min(tunings_in_a_race, all.size() - first));
+      std::vector<Recipe> entered;
+      for (const Change& change : group) {
+        if (in_time(change.name, time_for_tunings)) entered.push_back(change.apply(leader_));
       }
-      const auto field = field_of(leader_, entered);
-      if (field.size() == 1) continue;
-      const Race heat = logged(lab_.race(field, {}), field);
-      for (const Candidate& tuned : std::span(field).subspan(1)) {
+      const Race race = race_of(field_of(leader_, entered));
+      for (const Change& change : group) {
+        const Recipe tuned = change.apply(leader_);
+        if (tuned == leader_ || !has(race.field, tuned)) continue;
         tuned_.push_back(tuned);
-        const double gain = heat.speedup(tuned, leader_).value;
-        if (gain >= promising_gain) promising.emplace(gain, tuned.steps.back());
+        const double gain = race.speedup(tuned, leader_).value;
+        if (gain >= promising_gain) promising.emplace(gain, change);
       }
     }
     return map_to_vector(promising, [](const auto& entry) { return entry.second; });
@@ -124,121 +168,127 @@ class Search {
 
   // The best alone races again, since the best of many was partly lucky.
   void tune() {
-    std::vector<Candidate> combined;
-    for (const std::string& name : run_heats()) {
+    std::vector<Recipe> combined;
+    for (const Change& change : promising_changes()) {
       if (combined.size() == most_tunings_combined ||
-          (!combined.empty() && lab_.spent() >= time_for_late_steps))
+          (!combined.empty() && evaluator_.spent() >= time_for_late_steps))
         break;
-      combined.push_back((combined.empty() ? leader_ : combined.back()).with(name));
+      combined.push_back(change.apply(combined.empty() ? leader_ : combined.back()));
     }
     challenge(combined);
   }
 
   // ThinLTO renames the static functions that it shares between files, and those lose their second
   // profile. So full LTO can pass it here, though it had not before.
-  void add_context() {
-    std::vector<Candidate> challengers = {leader_.with(step::context)};
-    if (leader_.has(step::lto) && has(steps_, step::full_lto)) {
-      Candidate whole = challengers.front();
-      std::ranges::replace(whole.steps, std::string(step::lto), std::string(step::full_lto));
-      challengers.push_back(whole);
-    }
+  void add_second_round() {
+    if (!space_.second_round || !leader_.profile || !in_time("cs", time_for_late_steps)) return;
+    std::vector<Recipe> challengers = {leader_.with_second_round()};
+    if (leader_.lto == Lto::thin && space_.full_lto)
+      challengers.push_back(challengers.front().with_lto(Lto::full));
     challenge(challengers);
     append(tuned_, challengers);
   }
 
-  Candidate meet_release() {
-    const Race race = logged(lab_.race_on_all({release_, leader_}), {release_, leader_});
-    all_configurations_ = race.measurements.size();
-    const std::vector<std::string> losses = race.losses(leader_);
-    if (!losses.empty()) {
-      if (const auto mended = repair(losses)) return *mended;
-      result_.findings.push_back({FindingCode::not_repaired, "On training inputs, " + leader_.name() +
-                                                      " was slower than release on " +
-                                                      some_of(losses) + ", and no repair helped."});
-    }
-    if (!race.beats(leader_, release_)) return release_;
-    return race.speedup(leader_, release_).value >= small_gain || survives_relayout(leader_)
-               ? leader_
-               : release_;
+  void add_bolt() {
+    if (space_.bolt && leader_.profile && in_time("bolt", time_for_late_steps))
+      challenge({leader_.with_bolt()});
   }
 
-  // A variation of the leader, or an earlier leader, that wins and loses nowhere.
-  std::optional<Candidate> repair(const std::vector<std::string>& losses) {
-    std::vector<Candidate> remedies = earlier_leaders_;
-    if (leader_.has(step::profile)) {
-      Candidate& reweighed = remedies.emplace_back(leader_);
-      for (const std::string& name : losses) reweighed.weights[name] = weight_of_a_loser;
-      remedies.emplace_back(leader_).withheld = losses;
-      remedies.push_back(leader_.without({step::profile, step::context, step::bolt}));
+  void meet_release() {
+    const Race race = race_of({release_, leader_}, {Course::Base::all});
+    const std::vector<std::string> losses = race.losses(leader_);
+    if (!losses.empty()) {
+      const std::string loss = name_of(leader_) + " was slower than release on " + some_of(losses);
+      if (const auto mended = repair(losses, race.measurements.size())) {
+        result_.findings.push_back(
+            {FindingCode::repaired, loss + ", so " + name_of(*mended) + " takes its place."});
+        leader_ = *mended;
+        result_.beats_release = true;
+        return;
+      }
+      result_.findings.push_back(
+          {FindingCode::not_repaired, "On training inputs, " + loss + ", and no repair helped."});
+    }
+    result_.beats_release = race.beats(leader_, release_) && is_more_than_luck(race, leader_);
+  }
+
+  std::vector<Recipe> remedies_for(const std::vector<std::string>& losses) const {
+    std::vector<Recipe> remedies = earlier_leaders_;
+    if (leader_.profile) {
+      remedies.push_back(with_spec(leader_, [&](ProfileSpec& spec) {
+        for (const std::string& name : losses) spec.weights[name] = weight_of_a_loser;
+      }));
+      remedies.push_back(with_spec(leader_, [&](ProfileSpec& spec) { spec.withheld = losses; }));
+      remedies.push_back({.lto = leader_.lto, .tunings = leader_.tunings});
     }
     // A tuning that did nothing for the mean may still suit the losers.
     append(remedies, tuned_);
     std::erase(remedies, leader_);
-    auto field = field_of(release_, remedies);
-    const auto drop_losers = [&](const Race& race) {
-      std::erase_if(field,
-                    [&](const Candidate& candidate) { return !race.losses(candidate).empty(); });
-    };
-    const Race on_losers = lab_.race_on(field, losses);
-    drop_losers(on_losers);
-    if (field.size() == 1) return std::nullopt;
+    return remedies;
+  }
+
+  // Release, and those of the race that lose nowhere.
+  static std::vector<Recipe> without_losers(const Race& race) {
+    std::vector<Recipe> field = race.field;
+    std::erase_if(field, [&](const Recipe& each) { return !race.losses(each).empty(); });
+    return field;
+  }
+
+  // A variation of the leader, or an earlier leader, that wins and loses nowhere.
+  std::optional<Recipe> repair(const std::vector<std::string>& losses, size_t configurations) {
+    const Race on_losers =
+        race_of(field_of(release_, remedies_for(losses)), {Course::Base::none, losses});
+    std::vector<Recipe> field = without_losers(on_losers);
+
     // Those with the most to spare are the likeliest to hold on other inputs. The simple ones stay,
     // as a last resort.
-    std::vector<Candidate> spare = field;
-    std::erase_if(spare, [&](const Candidate& each) {
-      return each == release_ || has(earlier_leaders_, each);
-    });
+    std::vector<Recipe> spare = field;
+    std::erase_if(
+        spare, [&](const Recipe& each) { return each == release_ || has(earlier_leaders_, each); });
     std::ranges::sort(spare, std::greater(),
-                      [&](const Candidate& each) { return on_losers.worst(each); });
+                      [&](const Recipe& each) { return on_losers.worst(each); });
     for (size_t at = most_remedies_confirmed; at < spare.size(); ++at) std::erase(field, spare[at]);
-    const Race race = logged(lab_.race(field, losses), field);
-    drop_losers(race);
-    Candidate best = best_of(race, field);
-    if (best == release_ ||
-        (race.speedup(best, release_).value < small_gain && !survives_relayout(best)))
-      return std::nullopt;
+
+    const Race race = race_of(field, {Course::Base::sample, losses});
+    Recipe best = best_of(race, without_losers(race));
+    if (best == release_ || !is_more_than_luck(race, best)) return std::nullopt;
+    if (race.measurements.size() == configurations) return best;
     // A remedy for some configurations can hurt others that were not in the sample.
-    if (race.measurements.size() < all_configurations_ &&
-        !lab_.race_on_all({release_, best}).losses(best).empty())
-      return std::nullopt;
-    result_.findings.push_back({FindingCode::repaired, leader_.name() + " was slower than release on " +
-                                                some_of(losses) + ", so " + best.name() +
-                                                " takes its place."});
-    return best;
+    const Race on_all = race_of({release_, best}, {Course::Base::all});
+    return has(without_losers(on_all), best) ? std::optional(best) : std::nullopt;
   }
 
   // A small win can be the luck of where the code landed, which the next commit would undo.
-  bool survives_relayout(const Candidate& candidate) {
-    const std::vector<Candidate> moved = {release_.with(step::relayout),
-                                          candidate.with(step::relayout)};
-    if (lab_.build(moved) != moved) {
-      result_.findings.push_back(
-          {FindingCode::layout_unchecked, "The small gain of " + candidate.name() +
-                                   " could not be checked with another code layout."});
+  bool is_more_than_luck(const Race& race, const Recipe& candidate) {
+    if (race.speedup(candidate, release_).value >= small_gain) return true;
+    const std::vector<Recipe> moved = {release_.with_layout(1), candidate.with_layout(1)};
+    const Race again = race_of(evaluator_.build(moved));
+    const std::string gain = "The small gain of " + name_of(candidate);
+    if (again.field != moved) {
+      result_.findings.push_back({FindingCode::layout_unchecked,
+                                  gain + " could not be checked with another code layout."});
       return true;
     }
-    if (logged(lab_.race(moved, {}), moved).beats(moved.back(), moved.front())) return true;
-    result_.findings.push_back({FindingCode::layout_luck, "The small gain of " + candidate.name() +
-                                                   " did not survive a change of code layout."});
+    if (again.beats(moved.back(), moved.front())) return true;
+    result_.findings.push_back(
+        {FindingCode::layout_luck, gain + " did not survive a change of code layout."});
     return false;
   }
 
-  Lab& lab_;
-  const std::vector<std::string>& steps_;
-  const Candidate release_;
-  Candidate leader_ = release_.with(step::profile);
-  std::vector<Candidate> earlier_leaders_;
-  std::vector<Candidate> tuned_;
+  Evaluator& evaluator_;
+  const Space& space_;
+  const Recipe release_;
+  Recipe leader_;
+  std::vector<Recipe> earlier_leaders_;
+  std::vector<Recipe> tuned_;
   std::vector<std::string> untried_;
-  size_t all_configurations_ = 0;
   SearchResult result_;
 };
 
 }  // namespace
 
-SearchResult find_fastest(Lab& lab, const std::vector<std::string>& steps) {
-  return Search(lab, steps).run();
+SearchResult find_fastest(Evaluator& evaluator, const Space& space) {
+  return Search(evaluator, space).run();
 }
 
 }  // namespace pgokit::search

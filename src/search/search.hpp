@@ -11,33 +11,44 @@
 
 namespace pgokit::search {
 
-// Where candidates are built and timed.
-class Lab {
+// The configurations of a race.
+struct Course {
+  enum class Base { none, sample, all };
+  Base base = Base::sample;
+  std::vector<std::string> also;
+};
+
+// Builds and times candidates, which are untrained recipes.
+class Evaluator {
  public:
-  virtual ~Lab() = default;
+  virtual ~Evaluator() = default;
 
-  // Gives those that can be built, and are not the same program as an earlier candidate.
-  virtual std::vector<Candidate> build(const std::vector<Candidate>& candidates) = 0;
-
-  // On a sample of the configurations and those in `also`, on some, or on all. The first candidate
-  // is the baseline.
-  virtual Race race(const std::vector<Candidate>& candidates,
-                    const std::vector<std::string>& also) = 0;
-  virtual Race race_on(const std::vector<Candidate>& candidates,
-                       const std::vector<std::string>& names) = 0;
-  virtual Race race_on_all(const std::vector<Candidate>& candidates) = 0;
-
+  // Gives those that can be built, have not failed, and are not the same program as an earlier one.
+  virtual std::vector<Recipe> build(const std::vector<Recipe>& candidates) = 0;
+  // The first is the baseline. The race's field lacks those that crashed or gave other output; if
+  // that leaves fewer than two, or not the first, the race has no measurements.
+  virtual Race race(const std::vector<Recipe>& candidates, const Course& course) = 0;
   // The share of the search's budget that is gone.
   virtual double spent() const = 0;
 };
 
+// What may be tried, besides the plain profile.
+struct Space {
+  bool thin_lto = false;
+  bool full_lto = false;
+  bool summed_profile = false;
+  bool second_round = false;
+  bool bolt = false;
+  std::vector<std::string> tunings;  // the most promising first
+};
+
 struct SearchResult {
-  Candidate winner;  // release, if nothing beats it
-  std::vector<RaceResult> attempts;
+  Recipe best;                 // release only if every other candidate failed
+  bool beats_release = false;  // surely, and by more than the luck of its layout
+  std::vector<RaceResult> races;
   Findings findings;
 };
 
-// `steps` are those that may be tried, the most promising first.
-SearchResult find_fastest(Lab& lab, const std::vector<std::string>& steps);
+SearchResult find_fastest(Evaluator& evaluator, const Space& space);
 
 }  // namespace pgokit::search

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 
+#include <unistd.h>
 #include "model/json.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -28,8 +29,8 @@ std::set<std::string> files_of(const Manifest& manifest) {
   std::set<std::string> files;
   for (const auto& [name, variant] : manifest.variants)
     files.insert({variant.profile, variant.bolt_profile});
-  files.erase("");
   files.insert(manifest.profile.file);
+  files.erase("");
   return files;
 }
 
@@ -54,9 +55,9 @@ Manifest read_manifest(const fs::path& file) {
                     "Upgrade pgokit.");
     }
     auto manifest = json.get<Manifest>();
-    for (const std::string& name : files_of(manifest)) {
-      if (!is_profile_name(name)) throw refuse("it names no profile in its own folder");
-    }
+    if (!std::ranges::all_of(files_of(manifest), is_profile_name) ||
+        (!manifest.has_training() && !json.contains("verdicts")))
+      throw refuse("it names no profile in its own folder");
     return manifest;
   } catch (const Json::exception& error) {
     throw refuse(reason_of(error));
@@ -65,46 +66,37 @@ Manifest read_manifest(const fs::path& file) {
 
 }  // namespace
 
-// A command asks dozens of times, so a text is parsed only if it is not the last one.
 std::optional<Manifest> ProfileStore::find_manifest() const {
   const fs::path file = folder_ / "manifest.json";
-  if (!fs::exists(file)) return std::nullopt;
-  static std::mutex mutex;
-  static std::optional<std::pair<uint64_t, Manifest>> last;
-  // One that is replaced meanwhile is read again next time, since it has another hash.
-  const uint64_t hash = hash_of(MappedFile(file).bytes());
-  const std::lock_guard lock(mutex);
-  if (!last || last->first != hash) last.emplace(hash, read_manifest(file));
-  return last->second;
+  return fs::exists(file) ? std::optional(read_manifest(file)) : std::nullopt;
 }
 
-Manifest ProfileStore::load() const {
-  auto manifest = find_manifest();
-  if (!manifest) {
+fs::path ProfileStore::intact(const std::string& name) const {
+  if (name.empty()) {
     throw Failure(ErrorCode::no_profile, "no profile is stored in " + folder_.string(),
                   "Run pgo-train first, or `pgo run` for the whole loop.");
   }
-  for (const std::string& name : files_of(*manifest)) {
-    const fs::path file = folder_ / name;
-    if (fs::exists(file) && name_for(file) == name) continue;
-    throw Failure(
-        ErrorCode::damaged_profile,
-        fmt::format("{} is {}", file.string(),
-                    fs::exists(file) ? "not the profile that the manifest describes" : "missing"),
-        "Restore it from version control, or run pgo-train.");
-  }
-  return std::move(*manifest);
+  fs::path file = folder_ / name;
+  if (fs::exists(file) && name_for(file) == name) return file;
+  throw Failure(
+      ErrorCode::damaged_profile,
+      fmt::format("{} is {}", file.string(),
+                  fs::exists(file) ? "not the profile that the manifest describes" : "missing"),
+      "Restore it from version control, or run pgo-train.");
+}
+
+void ProfileStore::require_writable() const {
+  fs::path existing = folder_;
+  for (std::error_code unreadable; !fs::exists(existing, unreadable);)
+    existing = existing.parent_path();
+  if (fs::is_directory(existing) && ::access(existing.c_str(), W_OK) == 0) return;
+  throw Failure(ErrorCode::file_error,
+                "cannot write to " + folder_.string() + ", which keeps the profiles and verdicts",
+                "Make it a folder that you may write to, or set 'profiles' to one.");
 }
 
 std::string ProfileStore::name_for(const fs::path& file) {
   return "pgo-" + digest_of_path(file) + file.extension().string();
-}
-
-void ProfileStore::update(const Manifest& manifest) const {
-  remove_drafts(folder_);
-  const fs::path file = folder_ / "manifest.json";
-  const std::string text = json_text(manifest);
-  if (!fs::exists(file) || read_file(file) != text) write_atomically(file, text);
 }
 
 void ProfileStore::finish_saving() const {
@@ -121,6 +113,7 @@ void ProfileStore::finish_saving() const {
 void ProfileStore::add(const fs::path& profile) const {
   const std::string name = profile.filename();
   if (fs::exists(folder_ / name) && name_for(folder_ / name) == name) return;
+  if (!fs::exists(profile)) return;  // a verdict is stored even beside a damaged profile
   remove_tree(folder_ / name);
   // GCC's profile is a folder. Nothing names it until the manifest does, so it need not appear at
   // once.
@@ -137,15 +130,18 @@ void ProfileStore::save(Manifest manifest, const fs::path& from) const {
   manifest.format = manifest_format;
   const std::set<std::string> names = files_of(manifest);
   std::set<std::string> involved = earlier ? files_of(*earlier) : std::set<std::string>();
+  fs::create_directories(folder_);
   if (involved != names) {
     involved.insert(names.begin(), names.end());
-    fs::create_directories(folder_);
     write_atomically(folder_ / unfinished_list, join({involved.begin(), involved.end()}, "\n"));
   }
   try {
     for (const std::string& name : names) add(from / name);
     keep_git_from_converting(folder_, names);
-    update(manifest);
+    remove_drafts(folder_);
+    const fs::path file = folder_ / "manifest.json";
+    const std::string text = json_text(manifest);
+    if (!fs::exists(file) || read_file(file) != text) write_atomically(file, text);
   } catch (...) {
     finish_saving();
     throw;

@@ -13,22 +13,22 @@ class ProfileStore {
  public:
   explicit ProfileStore(fs::path folder) : folder_(std::move(folder)) {}
 
-  // Nothing if no profile is stored. Throws if the manifest is not one that we can read.
+  // Nothing if none is stored. Throws if the manifest is not one that we can read.
   std::optional<Manifest> find_manifest() const;
 
-  // Throws unless there is a manifest, and its profile is intact.
-  Manifest load() const;
+  // The path of a profile that the manifest names. Throws if the name is empty, or the file is
+  // missing or changed.
+  fs::path intact(const std::string& name) const;
 
-  fs::path path_of(const Manifest& manifest) const { return folder_ / manifest.profile.file; }
+  // Throws if `save` is sure to fail.
+  void require_writable() const;
 
   // The name that a profile is stored under.
   static std::string name_for(const fs::path& file);
 
-  // Replaces what was stored with a manifest, and the profiles that it names, which are in `from`.
+  // Replaces what was stored with a manifest, and the profiles that it names, which are here or in
+  // `from`.
   void save(Manifest manifest, const fs::path& from) const;
-
-  // Replaces only the manifest, which names the same profiles.
-  void update(const Manifest& manifest) const;
 
  private:
   void add(const fs::path& profile) const;

@@ -159,6 +159,9 @@ void read_samples(SQLite::Statement& query, MetricsReader& metrics, Measurement&
 Run run_in(SQLite::Statement& row) {
   auto run = Json::parse(row.getColumn("details").getText()).get<Run>();
   run.id = row.getColumn("id").getInt64();
+  // 0.3.0 stored no scope.
+  if (find_by(run.findings, &Finding::code, FindingCode::placeholder_workload) != nullptr)
+    run.scope = Scope::placeholder;
   return run;
 }
 
@@ -203,7 +206,41 @@ void keep_mentioned_words(Run& run) {
   run.private_words = std::move(words);
 }
 
+// The id of the last run before the project's latest comparison began, if that is known.
+std::optional<int64_t> run_before_latest_comparison(const fs::path& file) {
+  return with_database(file, [](SQLite::Database& database) -> std::optional<int64_t> {
+    if (!database.tableExists("begun")) return std::nullopt;
+    return database.execAndGet("SELECT after_run FROM begun").getInt64();
+  });
+}
+
 }  // namespace
+
+void begin_run(const fs::path& file, RunKind kind) {
+  change_database(file, [&](SQLite::Database& database) {
+    database.exec(R"(
+      SAVEPOINT trying;
+      INSERT INTO runs (details) VALUES ('');
+      INSERT INTO measurements VALUES (NULL, last_insert_rowid(), '', '');
+      INSERT INTO samples (measurement, variant, round, mode, wall, cpu, peak_bytes)
+        VALUES (last_insert_rowid(), '', 0, '', 0, 0, 0);
+      ROLLBACK TO trying;)");
+    if (kind != RunKind::project) return true;
+    database.exec(R"(
+      CREATE TABLE IF NOT EXISTS begun (after_run INTEGER NOT NULL);
+      DELETE FROM begun;
+      INSERT INTO begun SELECT coalesce(max(id), 0) FROM runs;)");
+    return true;
+  });
+}
+
+bool is_latest_comparison(const fs::path& file, int64_t id) {
+  return run_before_latest_comparison(file) == id - 1;
+}
+
+bool has_unfinished_comparison(const fs::path& file, int64_t latest_id) {
+  return run_before_latest_comparison(file).value_or(0) >= latest_id;
+}
 
 void save_run(const fs::path& file, Run& run) {
   keep_mentioned_words(run);

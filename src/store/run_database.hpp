@@ -8,6 +8,14 @@
 
 namespace pgokit::store {
 
+// Throws unless a run can be stored. For a project's comparison, also notes that one has begun.
+void begin_run(const fs::path& database, RunKind kind);
+
+// Whether no comparison of the project has begun since that run was stored.
+bool is_latest_comparison(const fs::path& database, int64_t id);
+// Whether one has, and has left no run.
+bool has_unfinished_comparison(const fs::path& database, int64_t latest_id);
+
 // Gives the run its id and its private words.
 void save_run(const fs::path& database, Run& run);
 

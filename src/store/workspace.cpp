@@ -37,13 +37,10 @@ uintmax_t Workspace::clean(bool also_history, Progress& progress) const {
   const fs::path trash = folder_ / "being-removed";
   remove_tree(trash);
   // Stamps go before the builds that they vouch for.
-  std::vector<fs::path> ours = {areas(),           folder_ / "sites",
-                                folder_ / "build", folder_ / "logs",
-                                training(),        forge(),
-                                coverage(),        crossval(),
-                                fallback_counts(), bench(),
-                                cache(),           origins(),
-                                explain(),         farm()};
+  std::vector<fs::path> ours = {areas(),        builds(),   folder_ / "logs",  training(),
+                                new_profiles(), coverage(), fallback_counts(), bench(),
+                                cache(),        origins(),  explain(),         farm()};
+  append(ours, {folder_ / "sites", folder_ / "forge", folder_ / "crossval"});  // left by 0.3.0
   if (also_history) append(ours, {database(), fs::path(database()) += "-journal"});
   uintmax_t bytes = 0;
   for (const fs::path& path : ours) {

@@ -15,15 +15,18 @@ class Workspace {
 
   const fs::path& folder() const { return folder_; }
   fs::path database() const { return folder_ / "runs.db"; }
-  fs::path build(const std::string& variant) const { return folder_ / "build" / variant; }
+  fs::path builds() const { return folder_ / "build"; }
+  fs::path build(const std::string& variant) const { return builds() / variant; }
   fs::path build_log(const std::string& variant) const {
     return folder_ / "logs" / ("build-" + variant + ".log");
   }
+  fs::path dropped_log(const std::string& variant) const {
+    return folder_ / "logs" / ("dropped-" + variant + ".log");
+  }
   fs::path areas() const { return folder_ / "areas"; }
   fs::path training() const { return folder_ / "train"; }
-  fs::path forge() const { return folder_ / "forge"; }
+  fs::path new_profiles() const { return folder_ / "new-profiles"; }
   fs::path coverage() const { return folder_ / "coverage"; }
-  fs::path crossval() const { return folder_ / "crossval"; }
   fs::path fallback_counts() const { return folder_ / "counts"; }
   fs::path bench() const { return folder_ / "bench"; }
   fs::path cache() const { return folder_ / "cache"; }

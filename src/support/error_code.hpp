@@ -19,6 +19,7 @@ namespace pgokit {
   X(bad_usage) \
   X(bolt_failed) \
   X(broken_install) \
+  X(broken_variant) \
   X(build_failed) \
   X(cannot_bisect) \
   X(cannot_start) \
@@ -64,6 +65,7 @@ namespace pgokit {
   X(output_differs) \
   X(output_in_use) \
   X(output_missing) \
+  X(partial_profile) \
   X(perf_failed) \
   X(program_not_found) \
   X(repeated_shard) \

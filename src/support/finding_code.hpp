@@ -22,6 +22,7 @@ namespace pgokit {
   X(fixed_time) \
   X(foreign_counts_ignored) \
   X(gain_on_good_side) \
+  X(gate_shut) \
   X(held) \
   X(layout_luck) \
   X(layout_unchecked) \
@@ -54,7 +55,9 @@ namespace pgokit {
   X(smaller_training_set) \
   X(step_not_shown) \
   X(stored_choice) \
+  X(superseded) \
   X(unmatched) \
+  X(unmeasured) \
   X(unpaired) \
   X(untrained_code) \
   X(wide_spread) \

@@ -1,12 +1,22 @@
 // How long work tells the user about itself without printing. Safe to call from any thread.
 #pragma once
 
-#include <string>
 #include <array>
+#include <string>
 
 namespace pgokit {
 
-enum class Stage { starting, unpacking, building, training, merging, racing, timing, sampling, checking };
+enum class Stage {
+  starting,
+  unpacking,
+  building,
+  training,
+  merging,
+  racing,
+  timing,
+  sampling,
+  checking
+};
 
 // Runs store the time that each stage took under this name.
 inline std::string name_of(Stage stage) {

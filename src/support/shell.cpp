@@ -42,7 +42,8 @@ std::string shell_line(const Command& command) {
 
 Command split_command(std::string_view line) {
   const auto refuse = [&](const std::string& problem, const std::string& hint) {
-    return UsageError(ErrorCode::bad_command, "the command `" + std::string(line) + "` " + problem, hint);
+    return UsageError(ErrorCode::bad_command, "the command `" + std::string(line) + "` " + problem,
+                      hint);
   };
   Command words;
   bool in_word = false;

@@ -11,7 +11,8 @@ namespace {
 fs::path tool(const std::string& name) {
   const auto bolt = find_bolt();
   if (!bolt)
-    throw Failure(ErrorCode::no_bolt, "found no llvm-bolt", "Debian: apt install bolt-22 libbolt-22-dev");
+    throw Failure(ErrorCode::no_bolt, "found no llvm-bolt",
+                  "Debian: apt install bolt-22 libbolt-22-dev");
   return fs::canonical(*bolt).replace_filename(name);
 }
 

@@ -1,5 +1,6 @@
 #include "toolchain/clang.hpp"
 
+#include <fmt/format.h>
 #include "process/run.hpp"
 #include "support/collections.hpp"
 #include "toolchain/llvm.hpp"
@@ -7,60 +8,63 @@
 namespace pgokit::toolchain {
 namespace {
 
+bool takes_second_round(const Recipe& recipe) {
+  return recipe.profile && recipe.profile->has_second_round;
+}
+
 class Clang final : public LlvmToolchain {
  public:
   using LlvmToolchain::LlvmToolchain;
 
-  std::vector<Step> steps() const override {
-    const auto lto = [](const char* flag) { return Flags{{flag}, {flag, "-fuse-ld=lld"}}; };
-    std::vector<Step> steps = {{step::lto, lto("-flto=thin")},
-                               {step::full_lto, lto("-flto=full")},
-                               {.name = "o3", .flags = {{"-O3"}, {"-O3"}}, .reshapes = true}};
-    append(steps, llvm_tunings());
-    append(steps, {{"no-unroll", {{"-fno-unroll-loops"}}},
-                   {"no-plt", {{"-fno-plt"}}},
-                   {step::context},
-                   {step::bolt, {.link = {"-Wl,--emit-relocs"}}},
-                   {step::relayout, {{"-falign-functions=128"}}}});
-    return steps;
-  }
+  bool has_second_round() const override { return true; }
 
   bool has_fat_lto() const override { return std::stoi(llvm_major()) >= 18; }
 
   Flags evidence_flags(const Recipe& recipe) const override {
     Flags flags{.compile = {"-mllvm", evidence_option}};
-    if (Candidate{recipe.steps}.has_lto() && has(recipe.steps, step::context) &&
-        !recipe.instrument) {
+    if (recipe.has_lto() && takes_second_round(recipe) && !recipe.instrument) {
       // One job, or their lines would mix.
       flags.link = {std::string("-Wl,-mllvm,") + evidence_option, "-Wl,--thinlto-jobs=1"};
     }
     return flags;
   }
 
- private:
-  Flags own_flags(const Recipe& recipe) const override {
-    const bool has_lto = Candidate{recipe.steps}.has_lto();
+  Flags flags(const Recipe& recipe) const override {
+    const bool has_lto = recipe.has_lto();
     Flags flags;
     if (recipe.instrument)
       flags.compile =
-          flags.link = {recipe.profile ? "-fcs-profile-generate" : "-fprofile-generate"};
-    if (recipe.profile) {
-      const std::string use = "-fprofile-use=" + recipe.profile->file.string();
+          flags.link = {recipe.uses_profile() ? "-fcs-profile-generate" : "-fprofile-generate"};
+    if (recipe.uses_profile()) {
+      const std::string use = "-fprofile-use=" + recipe.trained.profile.string();
       // A changed function is no reason for -Werror to stop a build; freshness is judged as a
       // whole.
       append(flags.compile, {use, "-Wno-backend-plugin"});
       // With LTO, inlining ends in the linker, so the profile from after it is applied there.
-      if (has_lto && has(recipe.steps, step::context))
+      if (has_lto && takes_second_round(recipe))
         append(flags.link, {use, "-Wl,-mllvm,-no-pgo-warn-mismatch"});
     }
     if (has_lto && !recipe.is_only_timed && has_fat_lto())
       flags.add({{"-ffat-lto-objects"}, {"-ffat-lto-objects"}});
     for (const std::string& option : llvm_options(recipe, has_lto))
       append(flags.compile, {"-mllvm", option});
-    if (!has_lto) return flags;
-    for (const std::string& option : llvm_options(recipe))
-      flags.link.push_back("-Wl,-mllvm," + option);
+    if (has_lto) {
+      for (const std::string& option : llvm_options(recipe))
+        flags.link.push_back("-Wl,-mllvm," + option);
+      const char* lto = recipe.lto == Lto::thin ? "-flto=thin" : "-flto=full";
+      flags.add({{lto}, {lto, "-fuse-ld=lld"}});
+    }
+    for (const Tuning& tuning : tunings_of(recipe))
+      flags.add({tuning.clang, tuning.sets_level ? tuning.clang : Command()});
+    if (recipe.bolt) flags.link.emplace_back("-Wl,--emit-relocs");
+    if (recipe.layout_seed != 0)
+      flags.compile.push_back(fmt::format("-falign-functions={}", 1 << log2_alignment(recipe)));
     return flags;
+  }
+
+ private:
+  bool has_tuning(const Tuning& tuning) const override {
+    return !tuning.clang.empty() || LlvmToolchain::has_tuning(tuning);
   }
 
   std::string runtime_package() const override {

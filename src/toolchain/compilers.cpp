@@ -98,7 +98,7 @@ Compilers find_compilers(std::string cc, std::string cxx) {
   compilers.id = compilers.c_id = identify(compilers.cc);
   if (!cxx.empty() && cxx != sibling_of(cc, true)) {
     const CompilerId other = identify(compilers.cxx);
-    if (other.family != compilers.id.family || other.series() != compilers.id.series()) {
+    if (!other.reads_profiles_of(compilers.id)) {
       throw UsageError(ErrorCode::mixed_compilers,
                        fmt::format("{} is {}, but {} is {}; their profiles cannot be merged", cc,
                                    compilers.id.text(), cxx, other.text()),

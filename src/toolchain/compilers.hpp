@@ -3,7 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "model/recipe.hpp"
+#include "model/flags.hpp"
+#include "recipe/recipe.hpp"
 #include "support/shell.hpp"
 
 namespace pgokit::toolchain {

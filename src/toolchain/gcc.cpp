@@ -1,5 +1,6 @@
 #include "toolchain/gcc.hpp"
 
+#include <fmt/format.h>
 #include "process/run.hpp"
 #include "profile/gcc_profile.hpp"
 #include "support/collections.hpp"
@@ -13,30 +14,9 @@ class Gcc final : public Toolchain {
  public:
   using Toolchain::Toolchain;
 
-  std::vector<Step> steps() const override {
-    const auto both = [](const Command& words) { return Flags{words, words}; };
-    // Warnings that only the whole program shows are no reason for -Werror to stop a link.
-    return {
-        {step::lto, {{"-flto"}, {"-flto=auto", "-Wno-error"}}},
-        {.name = "o3", .flags = both({"-O3"}), .reshapes = true},
-        {"branches", both({"-fno-if-conversion", "-fno-if-conversion2"})},
-        {"no-slp", both({"-fno-tree-slp-vectorize"})},
-        {"no-merge", both({"-fno-crossjumping", "-fno-tree-tail-merge"})},
-        {step::sum},
-        {"inline", both({"--param=max-inline-insns-auto=100", "--param=inline-unit-growth=100"})},
-        {"hot",
-         both({"--param=hot-bb-count-fraction=1000000", "--param=hot-bb-count-ws-permille=999"})},
-        {"align", both({"-falign-functions=32", "-falign-jumps=32", "-falign-loops=32"})},
-        {"no-unroll", both({"-fno-unroll-loops"})},
-        {"no-plt", both({"-fno-plt"})},
-        // BOLT cannot follow a function that GCC has split.
-        {step::bolt,
-         {{"-fno-reorder-blocks-and-partition"},
-          {"-fno-reorder-blocks-and-partition", "-Wl,--emit-relocs"}}},
-        {step::relayout, both({"-falign-functions=128"})}};
-  }
+  bool has_full_lto() const override { return false; }
 
-  Flags own_flags(const Recipe& recipe) const override {
+  Flags flags(const Recipe& recipe) const override {
     // By default GCC knows an object, and a static function, by its full path. These make it use
     // the path within the build folder, and the function's number in its file.
     const Command movable = {"-fprofile-prefix-path={build}", "--param=profile-func-internal-id=1"};
@@ -49,16 +29,27 @@ class Gcc final : public Toolchain {
         flags.compile.emplace_back("-fprofile-update=atomic");
       flags.link = {"-fprofile-generate"};
     }
-    if (recipe.profile) {
+    if (recipe.uses_profile()) {
       // A fork, or a stop by signal, leaves counts that do not add up, which GCC must mend.
-      flags.compile = {"-fprofile-use=" + recipe.profile->file.string(), "-fprofile-correction",
+      flags.compile = {"-fprofile-use=" + recipe.trained.profile.string(), "-fprofile-correction",
                        "-Wno-coverage-mismatch", "-Wno-missing-profile"};
-      if (recipe.profile->protect_untrained)
+      if (recipe.trained.protect_untrained)
         flags.compile.emplace_back("-fprofile-partial-training");
     }
     if (!flags.compile.empty()) append(flags.compile, movable);
-    if (has(recipe.steps, step::lto) && !recipe.is_only_timed)
-      flags.compile.emplace_back("-ffat-lto-objects");
+    if (recipe.has_lto()) {
+      if (!recipe.is_only_timed) flags.compile.emplace_back("-ffat-lto-objects");
+      // Warnings that only the whole program shows are no reason for -Werror to stop a link.
+      flags.add({{"-flto"}, {"-flto=auto", "-Wno-error"}});
+    }
+    const auto add_to_both = [&](const Command& words) { flags.add({words, words}); };
+    for (const Tuning& tuning : tunings_of(recipe)) add_to_both(tuning.gcc);
+    if (recipe.bolt) {
+      add_to_both({"-fno-reorder-blocks-and-partition"});  // BOLT cannot follow a split function
+      flags.link.emplace_back("-Wl,--emit-relocs");
+    }
+    if (recipe.layout_seed != 0)
+      add_to_both({fmt::format("-falign-functions={}", 1 << log2_alignment(recipe))});
     return flags;
   }
 
@@ -92,6 +83,8 @@ class Gcc final : public Toolchain {
   std::string check_tools() const override { return "none needed"; }
 
  private:
+  bool has_tuning(const Tuning& tuning) const override { return !tuning.gcc.empty(); }
+
   std::string runtime_package() const override {
     return "libgcc-" + compilers().id.series() + "-dev";
   }
@@ -101,7 +94,8 @@ class Gcc final : public Toolchain {
 
 std::unique_ptr<Toolchain> make_gcc(const Compilers& compilers) {
   if (std::stoi(compilers.id.series()) < oldest_gcc) {
-    throw UsageError(ErrorCode::unsupported_compiler, "pgokit cannot train with " + compilers.id.text(),
+    throw UsageError(ErrorCode::unsupported_compiler,
+                     "pgokit cannot train with " + compilers.id.text(),
                      "Set cc and cxx in [build] to GCC 12 or later, or to Clang.");
   }
   return std::make_unique<Gcc>(compilers);

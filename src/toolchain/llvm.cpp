@@ -28,47 +28,19 @@ void blank_build_ids(const fs::path& profile) {
 
 }  // namespace
 
-std::vector<Step> LlvmToolchain::llvm_tunings() const {
-  const auto late = [](const char* name, std::vector<std::string> options) {
-    return Step{.name = name, .llvm_options = std::move(options), .acts_at_link = true};
-  };
-  std::vector<Step> steps;
-#ifdef __x86_64__
-  // A branch lets the processor load ahead, where a conditional move must wait.
-  if (std::stoi(llvm_major()) >= 15)
-    steps.push_back(late("branches", {"-x86-cmov-converter-force-all"}));
-#endif
-  append(steps, {// A wide load of fields that were just stored one by one stalls.
-                 {"no-slp", {}, {"-slp-threshold=10000"}},
-                 late("inline", {"-inline-threshold=750", "-hot-callsite-threshold=6000",
-                                 "-import-instr-limit=300"}),
-                 late("align", {"-align-all-nofallthru-blocks=5"}),
-                 // Each copy of a branch has its own history in the predictor.
-                 late("no-merge", {"-enable-tail-merge=false", "-simplifycfg-sink-common=false",
-                                   "-simplifycfg-hoist-common=false"}),
-                 {step::sum},
-                 late("ext-tsp", {"-enable-ext-tsp-block-placement"}),
-                 {"hot", {}, {"-profile-summary-cutoff-hot=999900", "-pgso=false"}},
-                 {"icp",
-                  {},
-                  {"-icp-max-prom=8", "-icp-max-annotations=8",
-                   "-icp-remaining-percent-threshold=15", "-icp-total-percent-threshold=2"}}});
-#ifdef __x86_64__
-  steps.push_back(late("branchless", {"-disable-cgp-select2branch", "-x86-cmov-converter=false"}));
-#endif
-  return steps;
+bool LlvmToolchain::has_tuning(const Tuning& tuning) const {
+  return !tuning.llvm.empty() && std::stoi(llvm_major()) >= tuning.oldest_llvm;
 }
 
 std::vector<std::string> LlvmToolchain::llvm_options(const Recipe& recipe, bool before_lto) const {
   std::vector<std::string> options;
-  for (const Step& each : steps()) {
-    if (has(recipe.steps, each.name) && !(before_lto && each.acts_at_link))
-      append(options, each.llvm_options);
+  for (const Tuning& tuning : tunings_of(recipe)) {
+    if (!before_lto || !tuning.acts_at_link) append(options, tuning.llvm);
   }
-  if (!recipe.instrument && !recipe.profile) return options;
+  if (!recipe.instrument && !recipe.uses_profile()) return options;
   // Names static functions without their folder, so that a checkout can move.
   options.emplace_back("-static-func-full-module-prefix=false");
-  const Counting counting = recipe.instrument ? *recipe.instrument : recipe.profile->counting;
+  const Counting counting = recipe.instrument ? *recipe.instrument : recipe.trained.counting;
   if (counting == Counting::continuous) options.emplace_back("-disable-vp");
   if (!recipe.instrument) return options;
 

@@ -22,7 +22,7 @@ class LlvmToolchain : public Toolchain {
  protected:
   // With `before_lto`, only those that a compile needs if the link optimises.
   std::vector<std::string> llvm_options(const Recipe& recipe, bool before_lto = false) const;
-  std::vector<Step> llvm_tunings() const;
+  bool has_tuning(const Tuning& tuning) const override;
   static constexpr const char* evidence_option = "-pgo-view-raw-counts=text";
 
   virtual std::string llvm_major() const = 0;

@@ -27,8 +27,8 @@ fs::path compile(const Compilers& compilers, const std::string& name, const fs::
 #elif defined(__aarch64__)
   command.emplace_back("-mbranch-protection=standard");
 #endif
-  process::require({.command = command, .output = folder / (name + ".log")}, ErrorCode::build_failed,
-                   "compiling pgokit's " + name + ".c");
+  process::require({.command = command, .output = folder / (name + ".log")},
+                   ErrorCode::build_failed, "compiling pgokit's " + name + ".c");
   return object;
 }
 
@@ -58,11 +58,17 @@ std::vector<std::string> build_runtime_objects(const Compilers& compilers, const
                      fmt::format("-DPGOKIT_GCOV={:d}", compilers.id.family == "gcc")}),
             wraps};
   }
-  if (recipe.profile) {
+  if (recipe.uses_profile()) {
     return {compile(compilers, "stamp", folder,
-                    {string_macro("PGOKIT_PROFILE", recipe.profile->file.filename())})};
+                    {string_macro("PGOKIT_PROFILE", recipe.trained.profile.filename())})};
   }
   return {};
+}
+
+fs::path build_padding(const Compilers& compilers, const Recipe& recipe, const fs::path& folder) {
+  // In steps of the widest alignment that a layout has, so that none is lost in rounding.
+  const uint32_t bytes = 128 * (1 + recipe.layout_seed % 1021);
+  return compile(compilers, "padding", folder, {fmt::format("-DPGOKIT_PADDING={}", bytes)});
 }
 
 }  // namespace pgokit::toolchain

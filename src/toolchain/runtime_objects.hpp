@@ -1,7 +1,8 @@
-// The two small objects that pgokit links into a user's binaries, from the sources in runtime/.
+// The small objects that pgokit links into a user's binaries, from the sources in runtime/.
 #pragma once
 
-#include "model/recipe.hpp"
+#include "model/flags.hpp"
+#include "recipe/recipe.hpp"
 #include "toolchain/compilers.hpp"
 
 namespace pgokit::toolchain {
@@ -14,5 +15,8 @@ Environment discard_counts();
 // program whose environment was cleared writes its counts to `fallback`.
 std::vector<std::string> build_runtime_objects(const Compilers& compilers, const Recipe& recipe,
                                                const fs::path& folder, const fs::path& fallback);
+
+// Compiles the object that moves the code of a recipe with a layout seed, if it is linked first.
+fs::path build_padding(const Compilers& compilers, const Recipe& recipe, const fs::path& folder);
 
 }  // namespace pgokit::toolchain

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "process/run.hpp"
 #include "toolchain/clang.hpp"
 #include "toolchain/llvm.hpp"
@@ -18,29 +19,31 @@ class Rustc final : public LlvmToolchain {
     }
   }
 
-  std::vector<Step> steps() const override {
-    // Cargo must know of LTO, and it changes the names of symbols.
-    const auto lto = [](const char* name, const Environment& env) {
-      return Step{.name = name, .flags = {.env = env}, .reshapes = true};
-    };
-    std::vector<Step> steps = {lto(step::lto, {{"CARGO_PROFILE_RELEASE_LTO", "thin"}}),
-                               lto(step::full_lto, {{"CARGO_PROFILE_RELEASE_LTO", "fat"},
-                                                    {"CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1"}})};
-    append(steps, llvm_tunings());
-    append(steps, {{step::bolt, {.rust = {"-Clink-arg=-Wl,--emit-relocs", "-Cstrip=debuginfo"}}},
-                   {step::relayout, {}, {"-align-all-functions=7"}}});
-    return steps;
+  // LTO changes the names of symbols.
+  Recipe counted_part(const Recipe& recipe) const override {
+    return LlvmToolchain::counted_part(recipe).with_lto(recipe.lto);
   }
 
-  Flags own_flags(const Recipe& recipe) const override {
+  Flags flags(const Recipe& recipe) const override {
     Flags flags;
-    if (clang_) flags.compile = clang_->flags({recipe.instrument, recipe.profile}).compile;
+    if (clang_)
+      flags.compile =
+          clang_->flags({.instrument = recipe.instrument, .trained = recipe.trained}).compile;
     if (recipe.instrument) flags.rust = {"-Cprofile-generate"};
-    if (recipe.profile)
-      flags.rust = {"-Cprofile-use=" + recipe.profile->file.string(),
+    if (recipe.uses_profile())
+      flags.rust = {"-Cprofile-use=" + recipe.trained.profile.string(),
                     "-Cllvm-args=-no-pgo-warn-mismatch"};
     for (const std::string& option : llvm_options(recipe))
       flags.rust.push_back("-Cllvm-args=" + option);
+    // Cargo must know of LTO.
+    if (recipe.has_lto())
+      flags.env["CARGO_PROFILE_RELEASE_LTO"] = recipe.lto == Lto::thin ? "thin" : "fat";
+    if (recipe.lto == Lto::full) flags.env["CARGO_PROFILE_RELEASE_CODEGEN_UNITS"] = "1";
+    if (recipe.bolt) append(flags.rust, {"-Clink-arg=-Wl,--emit-relocs", "-Cstrip=debuginfo"});
+    if (recipe.layout_seed != 0) {
+      flags.rust.push_back(
+          fmt::format("-Cllvm-args=-align-all-functions={}", log2_alignment(recipe)));
+    }
     return flags;
   }
 
@@ -64,9 +67,10 @@ class Rustc final : public LlvmToolchain {
       return file.extension() == ".a" && file.parent_path().filename() == "out";
     };
     if (clang_ || std::ranges::none_of(files_below(build), is_c_library)) return {};
-    return {{FindingCode::c_not_optimised, "C dependencies are built without the profile, because " +
-                                    compilers().c_id.text() + " is not Clang " + llvm_major() +
-                                    ", which rustc's LLVM needs. Set cc in [build]."}};
+    return {{FindingCode::c_not_optimised,
+             "C dependencies are built without the profile, because " + compilers().c_id.text() +
+                 " is not Clang " + llvm_major() +
+                 ", which rustc's LLVM needs. Set cc in [build]."}};
   }
 
  private:

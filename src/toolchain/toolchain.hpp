@@ -6,25 +6,17 @@
 #include <set>
 
 #include "model/finding.hpp"
-#include "model/recipe.hpp"
+#include "model/flags.hpp"
 #include "profile/profile.hpp"
+#include "recipe/recipe.hpp"
 #include "toolchain/compilers.hpp"
+#include "toolchain/tunings.hpp"
 
 namespace pgokit::toolchain {
 
 struct ScaledProfile {
   fs::path file;
   uint64_t multiplier = 1;
-};
-
-// One way to make a program faster that changes neither its behaviour, its ABI, its hardening nor
-// the machines that it runs on.
-struct Step {
-  std::string name;
-  Flags flags;
-  std::vector<std::string> llvm_options;
-  bool acts_at_link = false;  // with LTO, so that its candidate only has to relink
-  bool reshapes = false;  // changes the code that is instrumented, so needs a profile of its own
 };
 
 class Toolchain {
@@ -34,11 +26,17 @@ class Toolchain {
 
   const Compilers& compilers() const { return compilers_; }
 
-  Flags flags(const Recipe& recipe) const;
+  // For a recipe's steps, instrumentation and layout, but not for the user's own flags.
+  virtual Flags flags(const Recipe& recipe) const = 0;
 
-  // All but the profile itself, the most promising first.
-  virtual std::vector<Step> steps() const = 0;
-  bool has_step(const std::string& name) const;
+  // The names of those that it has, the most promising first.
+  std::vector<std::string> tunings() const;
+  virtual bool has_full_lto() const { return true; }
+  virtual bool has_second_round() const { return false; }
+  // The nearest recipe that it can build.
+  Recipe supported_part(Recipe recipe) const;
+  // What to instrument for a recipe: its settings, and the steps that change the code's counters.
+  virtual Recipe counted_part(const Recipe& recipe) const;
 
   // Whether LTO can leave machine code in static libraries.
   virtual bool has_fat_lto() const { return true; }
@@ -68,8 +66,10 @@ class Toolchain {
   virtual std::string check_runtime() const;
 
  protected:
-  // All but the flags that the recipe's steps list.
-  virtual Flags own_flags(const Recipe& recipe) const = 0;
+  virtual bool has_tuning(const Tuning& tuning) const = 0;
+  std::vector<Tuning> tunings_of(const Recipe& recipe) const;
+  // Of functions, in a recipe with a layout seed: 7 for 128 bytes.
+  static int log2_alignment(const Recipe& recipe);
   virtual std::string runtime_package() const = 0;
 
  private:

@@ -4,10 +4,10 @@
 
 #include <random>
 
-#include "runner/limits.hpp"
-#include "runner/runner.hpp"
 #include "process/run.hpp"
 #include "profile/shares.hpp"
+#include "runner/limits.hpp"
+#include "runner/runner.hpp"
 #include "support/job_slots.hpp"
 #include "toolchain/runtime_objects.hpp"
 
@@ -123,7 +123,8 @@ std::optional<RunOutcome> CountedRuns::run(const Configuration& configuration, s
     result.hot_functions = profile::hot_functions(profile, 3);
     result.sketch = profile::Sketch(profile);
   }
-  for (const fs::path& bulk : {counts_folder, subject.folder / "scratch", subject.folder / "stdout"})
+  for (const fs::path& bulk :
+       {counts_folder, subject.folder / "scratch", subject.folder / "stdout"})
     remove_tree(bulk);
   return outcome;
 }

@@ -206,7 +206,7 @@ bool is_unfit_to_watch(const std::vector<process::Access>& accesses) {
 }
 
 bool left_changes(const std::vector<process::Access>& accesses,
-                 const std::vector<fs::path>& own_folders) {
+                  const std::vector<fs::path>& own_folders) {
   // What watching hindered did not happen, so it left nothing.
   std::vector<process::Access> made = accesses;
   std::erase_if(made, [](const process::Access& each) { return each.kind == Kind::hindered; });

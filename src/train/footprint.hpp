@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "runner/subject.hpp"
 #include "process/access_log.hpp"
+#include "runner/subject.hpp"
 
 namespace pgokit::train {
 
@@ -69,7 +69,7 @@ bool is_unfit_to_watch(const std::vector<process::Access>& accesses);
 
 // Whether the run may have changed something by which another would take a different course.
 bool left_changes(const std::vector<process::Access>& accesses,
-                 const std::vector<fs::path>& own_folders);
+                  const std::vector<fs::path>& own_folders);
 
 // Whether the run may have met a file that `left` names, in another state than it was left in.
 bool missed_any(const std::vector<process::Access>& accesses,

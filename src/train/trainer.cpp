@@ -6,8 +6,8 @@
 #include <functional>
 #include <map>
 
-#include "runner/limits.hpp"
 #include "process/interrupt.hpp"
+#include "runner/limits.hpp"
 #include "support/collections.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"

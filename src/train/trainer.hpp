@@ -3,10 +3,10 @@
 
 #include <optional>
 
-#include "runner/subject.hpp"
 #include "model/finding.hpp"
 #include "model/manifest.hpp"
 #include "profile/overlap.hpp"
+#include "runner/subject.hpp"
 #include "support/progress.hpp"
 #include "toolchain/toolchain.hpp"
 

@@ -117,7 +117,6 @@ Analysis analyse(const Run& run, FurtherNeeds further_needs) {
   analysis.processors = processors_of(analysis, contenders);
   analysis.sweeps = sweeps_of(analysis);
   decide(analysis);
-  hold_if_slower_on_a_processor(analysis);
   analysis.findings = findings_of(analysis);
   append(analysis.findings, processor_findings(analysis));
   return analysis;

@@ -90,7 +90,8 @@ struct Analysis {
   std::vector<Processor> processors;
   std::vector<Sweep> sweeps;
   FurtherNeeds further_needs;
-  std::string chosen;
+  std::string chosen;  // what the verdict is on
+  std::string best;    // the same, unless that is the baseline: then the best of the others
   Verdict verdict = Verdict::inconclusive;
   std::string reason;
   Findings findings;

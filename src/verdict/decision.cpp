@@ -4,6 +4,7 @@
 
 #include "support/collections.hpp"
 #include "support/text.hpp"
+#include "verdict/processors.hpp"
 
 namespace pgokit::verdict {
 namespace {
@@ -14,7 +15,9 @@ using stats::Outcome;
 constexpr double lowest_estimate = 0.98;
 constexpr double lowest_bound = 0.95;
 
-std::pair<Verdict, std::string> judge(const Analysis& analysis, const Overall& chosen) {
+Judged harmful(std::string reason) { return {Verdict::hold, std::move(reason), true}; }
+
+Judged judge_what_was_timed(const Analysis& analysis, const Overall& chosen) {
   if (analysis.run->kind == RunKind::imported) {
     return {Verdict::inconclusive,
             "The samples are not paired, so the machine may have changed between them."};
@@ -22,12 +25,10 @@ std::pair<Verdict, std::string> judge(const Analysis& analysis, const Overall& c
   const auto& further = analysis.further_needs_of(
       *find_by(analysis.run->variants, &VariantRecord::name, chosen.variant));
   if (!further.empty()) {
-    return {Verdict::hold,
-            fmt::format("{} does not run everywhere that {} does: it needs {}.", chosen.variant,
-                        analysis.baseline(), join(further, ", and "))};
+    return harmful(fmt::format("{} does not run everywhere that {} does: it needs {}.",
+                               chosen.variant, analysis.baseline(), join(further, ", and ")));
   }
-  if (chosen.outcome != Outcome::slower &&
-      find_by(analysis.run->findings, &Finding::code, FindingCode::placeholder_workload) != nullptr)
+  if (chosen.outcome != Outcome::slower && analysis.run->scope == Scope::placeholder)
     return {Verdict::inconclusive, "The workload does no real work yet."};
   std::vector<std::string> slower;
   std::vector<std::string> doubtful;
@@ -47,10 +48,13 @@ std::pair<Verdict, std::string> judge(const Analysis& analysis, const Overall& c
   };
   const bool several = analysis.configurations.size() > 1;
   if (!slower.empty() && several)
-    return {Verdict::hold, is("slower than") + " on " + some_of(slower) + "."};
+    return harmful(is("slower than") + " on " + some_of(slower) + ".");
+  if (const auto cpu = slower_processor(analysis, chosen.variant);
+      cpu && analysis.processors.size() > 1)
+    return harmful(is("slower than") + " on " + *cpu + ".");
   switch (chosen.outcome) {
     case Outcome::slower:
-      return {Verdict::hold, is("slower than") + "."};
+      return harmful(is("slower than") + ".");
     case Outcome::equivalent:
       return {Verdict::hold, fmt::format("No gain: {}, to within {:g}%.", is("as fast as"),
                                          100 * analysis.run->min_effect)};
@@ -80,7 +84,7 @@ const Overall* choose(const Analysis& analysis) {
   if (const Overall* named = find_by(analysis.overall, &Overall::variant, run.chosen)) return named;
   const auto merit = [&](const Overall& overall) {
     return std::tuple(!find_by(run.variants, &VariantRecord::name, overall.variant)->is_own,
-                      judge(analysis, overall).first == Verdict::ship, overall.speedup.value);
+                      judge(analysis, overall).verdict == Verdict::ship, overall.speedup.value);
   };
   const Overall* best = nullptr;
   for (const Overall& overall : analysis.overall) {
@@ -92,33 +96,42 @@ const Overall* choose(const Analysis& analysis) {
 
 }  // namespace
 
+Judged judge(const Analysis& analysis, const Overall& variant) {
+  Judged judged = judge_what_was_timed(analysis, variant);
+  if (analysis.run->scope != Scope::partial || judged.is_harmful ||
+      judged.verdict == Verdict::inconclusive)
+    return judged;
+  return {
+      Verdict::inconclusive,
+      judged.reason + " But this covers only a part of the project's work, so decides nothing."};
+}
+
 void decide(Analysis& analysis) {
-  const Overall* chosen = choose(analysis);
-  if (chosen == nullptr) {
-    analysis.chosen = analysis.baseline();
+  const Overall* best = choose(analysis);
+  analysis.chosen = analysis.baseline();
+  if (best == nullptr) {
     analysis.reason = "There is nothing to compare " + analysis.baseline() + " with.";
     return;
   }
-  if (analysis.run->chosen == analysis.baseline()) {
-    analysis.chosen = analysis.baseline();
-    const Verdict of_the_best = judge(analysis, *chosen).first;
-    analysis.verdict = of_the_best == Verdict::hold ? Verdict::hold : Verdict::inconclusive;
-    analysis.reason =
-        analysis.run->attempts.empty()
-            ? "Release is the stored choice."
-            : "Release is best: nothing surely beat it in the search, on the training inputs.";
-    if (of_the_best == Verdict::inconclusive)
-      analysis.reason += " `pgo run` with a larger --budget may find a gain.";
-    if (of_the_best == Verdict::ship) {
-      analysis.reason = fmt::format(
-          "The search kept release, yet {0} is faster here. Search again with a larger "
-          "--budget, or choose it with `pgo-train --variants {0}`.",
-          chosen->variant);
-    }
+  analysis.best = best->variant;
+  const Judged judged = judge(analysis, *best);
+  analysis.verdict = judged.verdict;
+  analysis.reason = judged.reason;
+  if (analysis.run->chosen != analysis.baseline()) {
+    analysis.chosen = best->variant;
     return;
   }
-  analysis.chosen = chosen->variant;
-  std::tie(analysis.verdict, analysis.reason) = judge(analysis, *chosen);
+  // The search was not sure of its best candidate, so one good result is not enough to ship it.
+  if (judged.verdict == Verdict::ship) {
+    analysis.verdict = Verdict::inconclusive;
+    analysis.reason = best->variant +
+                      " is faster here, but was not surely so on the training inputs. `pgo bench` "
+                      "times it again.";
+  } else if (judged.verdict == Verdict::hold) {
+    analysis.reason = "Release is best. " + judged.reason;
+  } else {
+    analysis.reason = "The best candidate is " + best->variant + ". " + judged.reason;
+  }
 }
 
 }  // namespace pgokit::verdict

@@ -62,7 +62,8 @@ double spread_of(const stats::Summary& time) { return (time.p90 - time.p10) / ti
 void inspect_variant(const ConfigurationResult& result, const Distribution& distribution,
                      const std::string& place, Instances& found) {
   if (distribution.trend == stats::Trend::drifts) found[FindingCode::drift].push_back(place);
-  if (distribution.trend == stats::Trend::never_settles) found[FindingCode::never_settles].push_back(place);
+  if (distribution.trend == stats::Trend::never_settles)
+    found[FindingCode::never_settles].push_back(place);
   const Comparison* comparison =
       find_by(result.comparisons, &Comparison::variant, distribution.variant);
   if (comparison == nullptr) return;
@@ -73,28 +74,30 @@ void inspect_variant(const ConfigurationResult& result, const Distribution& dist
   }
   for (const MetricChange& change : comparison->metrics) {
     if (!moved_sharply(change, *comparison)) continue;
-    found[FindingCode::metric_moved].push_back(describe_change(change.baseline, change.value) + " in " +
-                                    place);
+    found[FindingCode::metric_moved].push_back(describe_change(change.baseline, change.value) +
+                                               " in " + place);
   }
   if (comparison->phase_share > 0.5) {
     found[FindingCode::phase].push_back(fmt::format("{} ({:.0f}% of it) in {}", comparison->phase,
-                                         100 * comparison->phase_share, place));
+                                                    100 * comparison->phase_share, place));
   }
 }
 
 void inspect_configuration(const Run& run, const ConfigurationResult& result, Instances& found) {
   const Measurement& measurement = *result.measurement;
   const std::string& name = measurement.configuration;
-  if (!run.profile.empty() && !measurement.held_out) found[FindingCode::not_held_out].push_back(name);
-  if (measurement.series.size() < run.variants.size()) found[FindingCode::unmatched].push_back(name);
+  if (!run.profile.empty() && !measurement.held_out)
+    found[FindingCode::not_held_out].push_back(name);
+  if (measurement.series.size() < run.variants.size())
+    found[FindingCode::unmatched].push_back(name);
   if (!measurement.why_not_shared.empty()) {
     found[FindingCode::overlap_not_used].push_back(name + " (" + measurement.why_not_shared + ")");
   }
   if (const auto& coverage = measurement.coverage;
       coverage && coverage->untrained_share > notable_untrained_share) {
     found[FindingCode::untrained_code].push_back(fmt::format("{:.0f}% of {} (most in {})",
-                                                  100 * coverage->untrained_share, name,
-                                                  coverage->functions.front().name));
+                                                             100 * coverage->untrained_share, name,
+                                                             coverage->functions.front().name));
   }
   for (const Distribution& distribution : result.distributions) {
     if (!find_by(run.variants, &VariantRecord::name, distribution.variant)->contender) continue;
@@ -113,11 +116,13 @@ Findings findings_of(const Analysis& analysis) {
     const Metric size{"binary size", static_cast<double>(run.variants.front().bytes), "B"};
     const auto bytes = static_cast<double>(variant.bytes);
     if (run.kind == RunKind::project && variant.contender && is_sharp(size.value, bytes)) {
-      found[FindingCode::metric_moved].push_back(describe_change(size, bytes) + " in " + variant.name);
+      found[FindingCode::metric_moved].push_back(describe_change(size, bytes) + " in " +
+                                                 variant.name);
     }
     const auto& further = analysis.further_needs_of(variant);
     if (variant.contender && !further.empty())
-      found[FindingCode::less_portable].push_back(variant.name + " needs " + join(further, " and "));
+      found[FindingCode::less_portable].push_back(variant.name + " needs " +
+                                                  join(further, " and "));
   }
   for (const ConfigurationResult& result : analysis.configurations)
     inspect_configuration(run, result, found);

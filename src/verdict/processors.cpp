@@ -32,15 +32,12 @@ std::string processor_suffix(const Analysis& analysis, const Measurement& measur
   return analysis.processors.size() > 1 ? " on " + analysis.run->machine_of(measurement).cpu : "";
 }
 
-void hold_if_slower_on_a_processor(Analysis& analysis) {
+std::optional<std::string> slower_processor(const Analysis& analysis, const std::string& variant) {
   for (const Processor& processor : analysis.processors) {
-    const Overall* mean = find_by(processor.overall, &Overall::variant, analysis.chosen);
-    if (analysis.verdict != Verdict::ship || mean == nullptr) continue;
-    if (mean->outcome != stats::Outcome::slower) continue;
-    analysis.verdict = Verdict::hold;
-    analysis.reason = fmt::format("{} is slower than {} on {}.", analysis.chosen,
-                                  analysis.baseline(), processor.cpu);
+    const Overall* mean = find_by(processor.overall, &Overall::variant, variant);
+    if (mean != nullptr && mean->outcome == stats::Outcome::slower) return processor.cpu;
   }
+  return std::nullopt;
 }
 
 Findings processor_findings(const Analysis& analysis) {

@@ -11,7 +11,8 @@ std::vector<Processor> processors_of(const Analysis& analysis, size_t contenders
 // " on MODEL" if the run has several, for the name of something that must keep to one.
 std::string processor_suffix(const Analysis& analysis, const Measurement& measurement);
 
-void hold_if_slower_on_a_processor(Analysis& analysis);
+// A CPU model on which the variant is slower on the whole, if there is one.
+std::optional<std::string> slower_processor(const Analysis& analysis, const std::string& variant);
 
 Findings processor_findings(const Analysis& analysis);
 

@@ -56,13 +56,13 @@ target_link_libraries(tiny shapes)
     write_config(cc, "");
   }
 
-  builder::BuildArea area(const std::string& variant) const {
-    return builder::BuildArea(root / ".pgo/build" / variant);
+  fs::path area(const std::string& variant) const {
+    return fs::canonical(root / ".pgo/build" / variant).parent_path();
   }
 
   // What the variant's last compile of the source reused.
   Reuse reuse_of(const std::string& variant, const std::string& source) const {
-    for (const auto& call : builder::read_records(area(variant).folder(), false).calls) {
+    for (const auto& call : builder::read_records(area(variant), false).calls) {
       if (call.compiles && call.output.filename().string().starts_with(source)) return call.reuse;
     }
     throw std::runtime_error(variant + " did not compile " + source);

@@ -12,7 +12,7 @@ class Changes : public Cached {
 
   // As a new variant would, it has only the cache to go by.
   void rebuild_release() const {
-    area("release").remove();
+    fs::remove_all(area("release"));
     build("release");
   }
 };
@@ -21,9 +21,10 @@ TEST_F(Changes, OneCommandConfiguresOnce) {
   write_project();
   ASSERT_EQ(run_briefly().status, 0);
   EXPECT_EQ(read("configured"), "x");
-  EXPECT_EQ(
-      shell("grep -rl " + area("instrumented").id() + " .pgo/build/pgo/ .pgo/build/release/").out,
-      "");
+  EXPECT_EQ(shell("grep -rl " + area("instrumented").filename().string() +
+                  " .pgo/build/pgo/ .pgo/build/release/")
+                .out,
+            "");
 }
 
 TEST_F(Changes, MesonsConfigurationIsCopiedToo) {
@@ -35,7 +36,7 @@ TEST_F(Changes, MesonsConfigurationIsCopiedToo) {
   ASSERT_EQ(run_briefly().status, 0);
   EXPECT_EQ(read("configured"), "x");
   EXPECT_EQ(reuse_of("pgo", "main"), Reuse::front_end);
-  must({"meson", "configure", area("pgo").build()});
+  must({"meson", "configure", (area("pgo") / "build")});
 }
 
 TEST_F(Changes, AnOptionsNewDefaultReachesEveryVariant) {

@@ -129,7 +129,8 @@ TEST_F(Exact, EveryVariantGetsTheCompilersDiagnostics) {
   for (const std::string variant : {"instrumented", "release", "pgo"}) {
     const std::string log = read(".pgo/logs/build-" + variant + ".log");
     EXPECT_THAT(log, HasSubstr("main.cpp:6:17: warning: unused variable 'idle'")) << variant;
-    EXPECT_THAT(log, HasSubstr(area(variant).id() + "/build/settings.hpp:3:14: warning: call to"))
+    EXPECT_THAT(log, HasSubstr(area(variant).filename().string() +
+                               "/build/settings.hpp:3:14: warning: call to"))
         << variant;
   }
 }

@@ -6,8 +6,8 @@
 #include "docs/manual.hpp"
 #include "sandbox/sandbox.hpp"
 #include "support/collections.hpp"
-#include "support/text.hpp"
 #include "support/finding_code.hpp"
+#include "support/text.hpp"
 
 namespace pgokit::test {
 namespace {

@@ -36,17 +36,17 @@ TEST(Flags, RustcsBookkeepingIsLeftOut) {
 }
 
 TEST(SettingChanges, PairsOptionsByWhatTheySet) {
-  const VariantSettings good{.args = {"-DA=OFF", "-DSAME=1", "-DGONE=1"}, .flags = {"-O3"}};
-  const VariantSettings bad{
-      .args = {"-DSAME=1", "-D", "A:BOOL=ON", "--features", "x"}, .flags = {"-O1"}, .cc = "gcc"};
+  const Recipe good{.args = {"-DA=OFF", "-DSAME=1", "-DGONE=1"}, .flags = {"-O3"}};
+  const Recipe bad{
+      .cc = "gcc", .args = {"-DSAME=1", "-D", "A:BOOL=ON", "--features", "x"}, .flags = {"-O1"}};
   const SettingChanges changes(good, bad);
   EXPECT_THAT(changes.names(),
               ElementsAre("cc=gcc", "-D A:BOOL=ON", "--features x", "without -DGONE=1", "-O1"));
-  const VariantSettings some = changes.applied({2, 3});
+  const Recipe some = changes.applied({2, 3});
   EXPECT_THAT(some.args, ElementsAre("-DA=OFF", "-DSAME=1", "--features", "x"));
   EXPECT_THAT(some.flags, ElementsAre("-O3"));
   EXPECT_EQ(some.cc, "");
-  const VariantSettings all = changes.applied({0, 1, 2, 3, 4});
+  const Recipe all = changes.applied({0, 1, 2, 3, 4});
   EXPECT_EQ(std::tie(all.args, all.flags, all.cc), std::tie(bad.args, bad.flags, bad.cc));
 }
 

@@ -5,7 +5,7 @@
 namespace pgokit::fuzz {
 
 void take(std::string_view input) {
-  store::ProfileStore(written("profiles/manifest.json", input).parent_path()).load();
+  store::ProfileStore(written("profiles/manifest.json", input).parent_path()).find_manifest();
 }
 
 }  // namespace pgokit::fuzz

@@ -11,7 +11,7 @@ void take(std::string_view input) {
   Run run{.kind = RunKind::commands};
   run.variants = {{.name = text}, {.name = std::string(input)}};
   run.measurements = {{.configuration = std::string(input)}};
-  run.findings = {{"code", text}};
+  run.findings = {{FindingCode::drift, text}};
   report::Redactor({{secret, "$TOKEN"}, {"/work/tree", "."}}, run).redact(run);
   require(!contains(run.variants[0].name, secret) && !contains(run.findings[0].message, secret),
           "a private word is taken out");

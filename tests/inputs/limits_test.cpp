@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
-#include "runner/limits.hpp"
 #include "profile/gcda.hpp"
+#include "runner/limits.hpp"
 #include "sandbox/sandbox.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

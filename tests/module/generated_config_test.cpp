@@ -100,7 +100,7 @@ warmup = 7)");
   EXPECT_EQ(project.build.targets, (Command{"app", "helper"}));
   EXPECT_EQ(project.workloads.at(0)->command.at(2), "[ build ] && {program}; echo ] \\; [[ a\n");
   EXPECT_EQ(project.workloads.at(0)->matrix.at(0).name, "size");
-  EXPECT_EQ(project.variants.at(0).prebuilt, root / "app/tuning/old");
+  EXPECT_EQ(project.variants.at(0).settings.prebuilt, root / "app/tuning/old");
   EXPECT_EQ(project.workloads.at(0)->directory, root / "app/tuning");
   EXPECT_EQ(project.bench.warmup, 7);
 }

@@ -26,7 +26,7 @@ TEST_F(Notes, SayAllThatMattersBeforeTheFolds) {
 TEST_F(Notes, OfManyConfigurationsFitAScreenAndShowTheLoss) {
   auto many = matrix_run(25, 20);
   set_speedup(many, 333, 0.5);
-  many.findings = Findings(10, {"code", "Something."});
+  many.findings = Findings(10, {FindingCode::drift, "Something."});
   save(many);
   const std::string notes = report("markdown");
   EXPECT_LE(count_in(unfolded(notes), "\n"), 45);
@@ -39,7 +39,7 @@ TEST_F(Notes, OfManyConfigurationsFitAScreenAndShowTheLoss) {
 TEST_F(Notes, AreCutToGitHubsLimitAndSaySo) {
   auto huge = matrix_run(40, 40);
   set_speedup(huge, 1599, 0.5);
-  huge.findings = {{"code", std::string(200'000, 'x')}};
+  huge.findings = {{FindingCode::drift, std::string(200'000, 'x')}};
   save(huge);
   const std::string notes = report("markdown");
   EXPECT_LE(notes.size(), 100'000);

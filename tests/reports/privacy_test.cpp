@@ -140,7 +140,7 @@ TEST_F(Privacy, HoldsWhereverTheTextIs) {
   leaky.project = leaky.compiler = leaky.profile = leaky.variants[0].program =
       leaky.variants[0].facts.compiler = text;
   leaky.command = shell_line({"pgo", "run", text, "sudo PIN=from-the-workload x"});
-  leaky.findings = {{"code", text}};
+  leaky.findings = {{FindingCode::drift, text}};
   leaky.attempts = {{text, text}};
   rename_variant(leaky, 2, "variant " + text);
   leaky.project += " project";

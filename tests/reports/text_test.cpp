@@ -68,7 +68,7 @@ std::vector<std::string> random_texts() {
 Run run_with(const std::string& text) {
   Run run = matrix_run(2, 2);
   run.project = run.command = run.compiler = run.commit = run.machine.cpu = text;
-  run.findings = {{"code", text}};
+  run.findings = {{FindingCode::drift, text}};
   rename_variant(run, 2, text);
   for (Measurement& measurement : run.measurements) {
     measurement.workload = measurement.cell[0].first = measurement.cell[1].first = text;

@@ -1,8 +1,8 @@
 // A workload that writes without end is stopped, and one that writes much costs no memory.
 #include <random>
 
-#include "runner/output_digest.hpp"
 #include "resume/resume.hpp"
+#include "runner/output_digest.hpp"
 
 namespace pgokit::test {
 namespace {

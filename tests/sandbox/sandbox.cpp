@@ -90,7 +90,8 @@ uint64_t Sandbox::stored_count(const std::string& function) const {
   const store::ProfileStore store(root / "profiles");
   uint64_t count = 0;
   for (const profile::Function& each :
-       toolchain::read_profile(store.path_of(store.load())).functions) {
+       toolchain::read_profile(store.intact(store.find_manifest().value().profile.file))
+           .functions) {
     if (each.name.substr(each.name.find_last_of(";:") + 1) == function)
       count += std::ranges::max(each.counts);
   }

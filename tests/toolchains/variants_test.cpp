@@ -166,11 +166,11 @@ TEST_F(Variants, ACandidateWithOtherOutputIsDropped) {
 TEST_F(Variants, AWinnerThatFailsOnHeldOutInputIsWithdrawn) {
   write_project("gcc-12");
   must_pgo({"train"});
-  const std::string before = read("profiles/manifest.json");
   write("job.sh", read("job.sh") + "\n[ $time$2 != 52000 ] || echo miscompiled\n");
   EXPECT_EQ(pgo({"run", "--json", "--budget", "10ms", "--search-budget", "1ms"}).error_code(),
             "output-differs");
-  EXPECT_EQ(read("profiles/manifest.json"), before);
+  EXPECT_EQ(must_pgo({"build", "--json"}).json()["chosen"], "pgo");
+  EXPECT_EQ(pgo({"build", "--variants", "lto", "--json"}).error_code(), "broken-variant");
 }
 
 TEST_F(Variants, TimingOtherVariantsKeepsTheChoice) {

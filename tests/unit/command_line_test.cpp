@@ -24,11 +24,11 @@ TEST_F(Arguments, MayComeBeforeTheCommand) {
   EXPECT_EQ(line->command(), "bench");
   EXPECT_EQ(arguments.format, "json");
   EXPECT_EQ(arguments.options.budget, Seconds(120));
-  EXPECT_EQ(arguments.options.seed, 7U);
+  EXPECT_EQ(arguments.options.engine.seed, 7U);
 }
 
 TEST_F(Arguments, AnOptionsValueIsNotTakenForTheCommand) {
-  EXPECT_EQ(parse("pgo --only build plan").options.only, Command{"build"});
+  EXPECT_EQ(parse("pgo --only build plan").options.engine.only, Command{"build"});
   EXPECT_EQ(line->command(), "plan");
 }
 

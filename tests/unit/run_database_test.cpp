@@ -33,7 +33,7 @@ Run random_run(uint64_t seed) {
           .min_effect = 0.025,
           .machine = {"cpu", 8, "Linux", "performance", 1.5},
           .variants = {{.name = "z", .bytes = 5'000'000'000}, {.name = "007", .contender = false}},
-          .findings = {{"code", "two\nlines"}}};
+          .findings = {{FindingCode::drift, "two\nlines"}}};
   for (const char* name : {"w/n=2", "w/n=1"}) {
     Measurement measurement{.configuration = name,
                             .cell = {{"z", "1"}, {"a", "2"}},

@@ -1,4 +1,4 @@
-// The search's decisions, in a lab whose speed-ups are known.
+// The search's decisions, among candidates whose speed-ups are known.
 #include "search/search.hpp"
 
 #include <gmock/gmock.h>
@@ -6,6 +6,8 @@
 #include <cmath>
 #include <functional>
 #include <random>
+#include "recipe/names.hpp"
+#include "support/collections.hpp"
 
 namespace pgokit::search {
 namespace {
@@ -14,44 +16,49 @@ using testing::Contains;
 
 using testing::Field;
 
-const std::vector<std::string> all_steps = {step::lto, step::full_lto, "inline",      "align",
-                                            "hot",     step::context,  step::relayout};
+const Space all_steps{.thin_lto = true,
+                      .full_lto = true,
+                      .second_round = true,
+                      .tunings = {"inline", "align", "hot"}};
 
-class KnownLab final : public Lab {
+bool has_step(const Recipe& recipe, const std::string& step) {
+  return has(step_names(recipe), step);
+}
+
+class KnownLab final : public Evaluator {
  public:
-  // Each step's factor, on both configurations; then any other effect.
+  std::vector<std::string> configurations = {"a", "b"};
+  size_t sample_size = 2;
+  // Each step's factor, on every configuration; then any other effect.
   std::map<std::string, double> gains;
-  std::function<double(const Candidate&, const std::string&)> effect = [](auto&&...) { return 1; };
+  std::function<double(const Recipe&, const std::string&)> effect = [](auto&&...) { return 1; };
+  std::function<bool(const Recipe&, const std::string&)> crashes = [](auto&&...) { return false; };
   std::string unbuildable;
   double cost_of_a_build = 0;
 
-  std::vector<Candidate> build(const std::vector<Candidate>& candidates) override {
+  std::vector<Recipe> build(const std::vector<Recipe>& candidates) override {
     spent_ += cost_of_a_build * static_cast<double>(candidates.size());
-    std::vector<Candidate> built = candidates;
-    std::erase_if(built, [&](const Candidate& each) { return each.has(unbuildable); });
+    std::vector<Recipe> built = candidates;
+    std::erase_if(built, [&](const Recipe& each) {
+      return has_step(each, unbuildable) || has(failed_, each);
+    });
     return built;
   }
 
-  Race race(const std::vector<Candidate>& candidates, const std::vector<std::string>&) override {
-    return race_on_all(candidates);
-  }
-
-  Race race_on(const std::vector<Candidate>& candidates, const std::vector<std::string>&) override {
-    return race_on_all(candidates);
-  }
-
-  Race race_on_all(const std::vector<Candidate>& candidates) override {
-    Race race;
-    for (const char* name : {"a", "b"}) {
+  Race race(const std::vector<Recipe>& candidates, const Course& course) override {
+    Race race{candidates};
+    const std::vector<std::string> names = names_in(course);
+    for (const Recipe& candidate : candidates) {
+      EXPECT_FALSE(has(failed_, candidate)) << name_of(candidate) << " races after it failed";
+      if (std::ranges::any_of(names, [&](const auto& name) { return crashes(candidate, name); }))
+        failed_.push_back(candidate);
+    }
+    std::erase_if(race.field, [&](const Recipe& each) { return has(failed_, each); });
+    if (race.field.size() < 2 || race.field.front() != candidates.front()) return race;
+    for (const std::string& name : names) {
       Measurement& measurement = race.measurements.emplace_back(Measurement{.configuration = name});
-      for (const Candidate& candidate : candidates) {
-        double speed = effect(candidate, name);
-        for (const auto& [step, gain] : gains) speed *= candidate.has(step) ? gain : 1;
-        Series& series = measurement.series.emplace_back(Series{candidate.name(), {}});
-        for (int round = 0; round < 20; ++round)
-          series.samples.push_back(
-              {.round = round, .wall = Seconds(std::exp(noise_(random_)) / speed)});
-      }
+      for (const Recipe& candidate : race.field)
+        measurement.series.push_back(series_of(candidate, name));
     }
     return race;
   }
@@ -59,104 +66,172 @@ class KnownLab final : public Lab {
   double spent() const override { return spent_; }
 
  private:
+  std::vector<std::string> names_in(const Course& course) const {
+    std::vector<std::string> names;
+    for (size_t index = 0; index < configurations.size(); ++index) {
+      if (course.base == Course::Base::all || has(course.also, configurations[index]) ||
+          (course.base == Course::Base::sample && index < sample_size))
+        names.push_back(configurations[index]);
+    }
+    return names;
+  }
+
+  Series series_of(const Recipe& candidate, const std::string& configuration) {
+    double speed = effect(candidate, configuration);
+    for (const auto& [step, gain] : gains) speed *= has_step(candidate, step) ? gain : 1;
+    Series series{name_of(candidate), {}};
+    for (int round = 0; round < 20; ++round)
+      series.samples.push_back(
+          {.round = round, .wall = Seconds(std::exp(noise_(random_)) / speed)});
+    return series;
+  }
+
+  std::vector<Recipe> failed_;
   double spent_ = 0;
   std::mt19937_64 random_{7};
   std::normal_distribution<double> noise_{0, 0.004};
 };
 
-auto has_finding(const std::string& code) { return Contains(Field(&Finding::code, finding_named(code))); }
+std::string winner_of(const SearchResult& result) {
+  return result.beats_release ? name_of(result.best) : release_variant;
+}
+
+auto has_finding(const std::string& code) {
+  return Contains(Field(&Finding::code, finding_named(code)));
+}
 
 TEST(Search, KeepsTheStepsThatHelpAndNoOthers) {
   KnownLab lab;
-  lab.gains = {{step::profile, 1.05}, {step::lto, 1.1}, {step::full_lto, 1.1}, {"inline", 1.02},
-               {"align", 0.98},       {"hot", 1.04},    {step::context, 1.02}};
-  EXPECT_EQ(find_fastest(lab, all_steps).winner.name(), "cspgo-lto+hot+inline");
+  lab.gains = {{"pgo", 1.05},   {"lto", 1.1},  {"full-lto", 1.1}, {"inline", 1.02},
+               {"align", 0.98}, {"hot", 1.04}, {"cs", 1.02}};
+  EXPECT_EQ(winner_of(find_fastest(lab, all_steps)), "cspgo-lto+hot+inline");
 }
 
 TEST(Search, TriesTheSecondProfileWithFullLtoToo) {
   KnownLab lab;
-  lab.gains = {{step::profile, 1.05}, {step::lto, 1.1}, {step::full_lto, 1.1}};
-  lab.effect = [](const Candidate& candidate, const std::string&) {
-    return candidate.has(step::context) && candidate.has(step::full_lto) ? 1.03 : 1;
+  lab.gains = {{"pgo", 1.05}, {"lto", 1.1}, {"full-lto", 1.1}};
+  lab.effect = [](const Recipe& candidate, const std::string&) {
+    return has_step(candidate, "cs") && has_step(candidate, "full-lto") ? 1.03 : 1;
   };
-  EXPECT_EQ(find_fastest(lab, all_steps).winner.name(), "cspgo-full-lto");
+  EXPECT_EQ(winner_of(find_fastest(lab, all_steps)), "cspgo-full-lto");
 }
 
-TEST(Search, CombinesTuningsFromDifferentHeats) {
+TEST(Search, CombinesTuningsFromDifferentRaces) {
   KnownLab lab;
-  std::vector<std::string> steps;
-  for (char name = 'a'; name <= 'p'; ++name) steps.emplace_back(1, name);
-  lab.gains = {{step::profile, 1.05}, {"b", 1.02}, {"p", 1.04}};
-  EXPECT_EQ(find_fastest(lab, steps).winner.name(), "pgo+p+b");
+  Space steps;
+  for (char name = 'a'; name <= 'p'; ++name) steps.tunings.emplace_back(1, name);
+  lab.gains = {{"pgo", 1.05}, {"b", 1.02}, {"p", 1.04}};
+  EXPECT_EQ(winner_of(find_fastest(lab, steps)), "pgo+p+b");
 }
 
 TEST(Search, PrefersTheSimplerRecipeInATie) {
   KnownLab lab;
-  lab.gains = {{step::profile, 1.1}};
-  EXPECT_EQ(find_fastest(lab, all_steps).winner.name(), "pgo");
+  lab.gains = {{"pgo", 1.1}};
+  EXPECT_EQ(winner_of(find_fastest(lab, all_steps)), "pgo");
 }
 
 TEST(Search, SaysThatReleaseIsBestWhenNothingWins) {
   KnownLab lab;
-  EXPECT_EQ(find_fastest(lab, all_steps).winner.name(), "release");
+  EXPECT_EQ(winner_of(find_fastest(lab, all_steps)), "release");
 }
 
 TEST(Search, PassesOverWhatCannotBeBuilt) {
   KnownLab lab;
-  lab.gains = {{step::profile, 1.05}, {step::lto, 1.2}, {step::full_lto, 1.1}};
-  lab.unbuildable = step::lto;
-  EXPECT_EQ(find_fastest(lab, all_steps).winner.name(), "pgo-full-lto");
+  lab.gains = {{"pgo", 1.05}, {"lto", 1.2}, {"full-lto", 1.1}};
+  lab.unbuildable = "lto";
+  EXPECT_EQ(winner_of(find_fastest(lab, all_steps)), "pgo-full-lto");
 }
 
 TEST(Search, RepairsALossByWeightByWithholdingOrByATuning) {
-  const Candidate pgo{{step::profile}};
-  for (const Candidate& cure :
-       {Candidate{pgo.steps, {{"b", 4}}}, Candidate{pgo.steps, {}, {"b"}}, pgo.with("align")}) {
+  for (const Recipe& cure : {Recipe{.profile = ProfileSpec{.weights = {{"b", 4}}}},
+                             Recipe{.profile = ProfileSpec{.withheld = {"b"}}},
+                             Recipe().with_profile().with_tuning("align")}) {
     KnownLab lab;
-    lab.effect = [&](const Candidate& candidate, const std::string& name) {
-      if (!candidate.has(step::profile)) return 1.0;
+    lab.effect = [&](const Recipe& candidate, const std::string& name) {
+      if (!has_step(candidate, "pgo")) return 1.0;
       if (candidate == cure) return name == "a" ? 1.1 : 1.0;
       return name == "a" ? 1.3 : 0.9;
     };
     const SearchResult result = find_fastest(lab, all_steps);
-    EXPECT_TRUE(result.winner == cure) << result.winner.name();
+    EXPECT_TRUE(result.best == cure) << name_of(result.best);
     EXPECT_THAT(result.findings, has_finding("repaired"));
   }
 }
 
 TEST(Search, GivesUpTheProfileRatherThanSlowAConfiguration) {
   KnownLab lab;
-  lab.gains = {{step::lto, 1.05}};
-  lab.effect = [](const Candidate& candidate, const std::string& name) {
-    return !candidate.has(step::profile) ? 1 : name == "a" ? 1.5 : 0.8;
+  lab.gains = {{"lto", 1.05}};
+  lab.effect = [](const Recipe& candidate, const std::string& name) {
+    return !has_step(candidate, "pgo") ? 1 : name == "a" ? 1.5 : 0.8;
   };
-  EXPECT_EQ(find_fastest(lab, all_steps).winner.name(), "lto");
+  EXPECT_EQ(winner_of(find_fastest(lab, all_steps)), "lto");
 }
 
 TEST(Search, LeavesALossThatItCannotRepairToTheVerdict) {
   KnownLab lab;
-  lab.effect = [](const Candidate& candidate, const std::string& name) {
-    return !candidate.has(step::profile) ? 1 : name == "a" ? 1.5 : 0.8;
+  lab.effect = [](const Recipe& candidate, const std::string& name) {
+    return !has_step(candidate, "pgo") ? 1 : name == "a" ? 1.5 : 0.8;
   };
-  EXPECT_EQ(find_fastest(lab, all_steps).winner.name(), "pgo");
+  EXPECT_EQ(winner_of(find_fastest(lab, all_steps)), "pgo");
 }
 
 TEST(Search, DropsASmallWinThatIsOnlyLayout) {
   KnownLab lab;
-  lab.effect = [](const Candidate& candidate, const std::string&) {
-    return candidate.has(step::profile) && !candidate.has(step::relayout) ? 1.02 : 1;
+  lab.effect = [](const Recipe& candidate, const std::string&) {
+    return has_step(candidate, "pgo") && candidate.layout_seed == 0 ? 1.02 : 1;
   };
   const SearchResult result = find_fastest(lab, all_steps);
-  EXPECT_EQ(result.winner.name(), "release");
+  EXPECT_EQ(winner_of(result), "release");
   EXPECT_THAT(result.findings, has_finding("layout-luck"));
+}
+
+TEST(Search, FindsAndRepairsALossOutsideItsSample) {
+  KnownLab lab;
+  lab.configurations = {"a", "b", "c"};
+  lab.sample_size = 1;
+  // Weighing b mends it but harms c, which only a race on all can show.
+  lab.effect = [](const Recipe& candidate, const std::string& name) {
+    if (!candidate.profile || name == "a") return candidate.profile ? 1.3 : 1.0;
+    return (name == "b") == candidate.profile->weights.empty() ? 0.9 : 1.1;
+  };
+  const SearchResult result = find_fastest(lab, all_steps);
+  EXPECT_THAT(result.findings, has_finding("not-repaired"));
+  EXPECT_EQ(name_of(result.best), "pgo");
+}
+
+TEST(Search, FallsBackToTheLeaderBeforeOneThatFailsLate) {
+  KnownLab lab;
+  lab.sample_size = 1;
+  lab.gains = {{"pgo", 1.05}, {"lto", 1.1}, {"hot", 1.04}, {"cs", 1.03}};
+  lab.crashes = [](const Recipe& candidate, const std::string& name) {
+    return has_step(candidate, "cs") && name == "b";
+  };
+  const SearchResult result = find_fastest(lab, all_steps);
+  EXPECT_EQ(winner_of(result), "pgo-lto+hot");
+  EXPECT_EQ(std::ranges::count(result.races, "lto", &RaceResult::candidate), 1);
+}
+
+TEST(Search, NeverEndsWithACandidateThatFailedWhicheverDo) {
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    KnownLab lab;
+    lab.sample_size = 1;
+    lab.gains = {{"pgo", 1.05}, {"lto", 1.1}, {"hot", 1.04}, {"inline", 1.02}, {"cs", 1.03}};
+    lab.crashes = [&](const Recipe& candidate, const std::string& name) {
+      const size_t draw =
+          std::hash<std::string>()(candidate.digest() + name + std::to_string(seed));
+      return candidate != Recipe() && draw % 3 == 0;
+    };
+    const Recipe best = find_fastest(lab, all_steps).best;
+    EXPECT_FALSE(lab.crashes(best, "a") || lab.crashes(best, "b")) << seed;
+  }
 }
 
 TEST(Search, NamesWhatItHadNoTimeFor) {
   KnownLab lab;
-  lab.gains = {{step::profile, 1.05}, {step::lto, 1.1}, {"hot", 1.5}};
+  lab.gains = {{"pgo", 1.05}, {"lto", 1.1}, {"hot", 1.5}};
   lab.cost_of_a_build = 0.3;
   const SearchResult result = find_fastest(lab, all_steps);
-  EXPECT_EQ(result.winner.name(), "pgo-lto");
+  EXPECT_EQ(winner_of(result), "pgo-lto");
   EXPECT_THAT(result.findings, has_finding("search-cut-short"));
 }
 

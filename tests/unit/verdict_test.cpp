@@ -54,7 +54,8 @@ class Analysed : public testing::Test {
   }
 
   std::vector<std::string> codes() const {
-    return map_to_vector(analyse(run).findings, [](const Finding& each) { return name_of(each.code); });
+    return map_to_vector(analyse(run).findings,
+                         [](const Finding& each) { return name_of(each.code); });
   }
 
   std::string message(const std::string& code) const {
@@ -93,7 +94,7 @@ TEST_F(Decision, SaysSoWhenNothingWasHeldOut) {
 
 TEST_F(Decision, NeverShipsOnAPlaceholderWorkload) {
   add("a", 1.2);
-  run.findings = {{"placeholder-workload", ""}};
+  run.scope = Scope::placeholder;
   EXPECT_EQ(analyse(run).verdict, Verdict::inconclusive);
   EXPECT_EQ(analyse(run).reason, "The workload does no real work yet.");
 }

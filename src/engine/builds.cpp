@@ -1,0 +1,138 @@
+#include "engine/builds.hpp"
+
+#include "builder/compile_options.hpp"
+#include "engine/prebuilt.hpp"
+#include "engine/verification.hpp"
+#include "git/repository.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
+
+namespace pgokit::engine {
+namespace {
+
+// Enough to fill the cores while some configure or link.
+constexpr int most_builds_at_once = 8;
+
+// One that is configured otherwise might write other contents to the same file of the source.
+bool is_configured_as_usual(const Recipe& recipe) {
+  return recipe.args.empty() && recipe.cc.empty() && recipe.cxx.empty() && recipe.revision.empty();
+}
+
+bool are_flags_known(const Recipe& recipe) {
+  return builder::are_all_known(recipe.flags) &&
+         std::ranges::all_of(recipe.compile_edits, builder::are_all_known, &CompileEdit::flags);
+}
+
+}  // namespace
+
+fs::path Builds::source_of(const Recipe& recipe) const {
+  if (recipe.revision.empty()) return context_.project.source;
+  const git::Repository repository(context_.project.source, context_.workspace.origins());
+  return repository.source_at(repository.resolve(recipe.revision), context_.progress);
+}
+
+builder::VariantBuild Builds::plan(const Variant& variant, JobSlots::Urgency urgency) const {
+  const Recipe& recipe = variant.recipe;
+  const store::Workspace& workspace = context_.workspace;
+  builder::BuildRequest request{.settings = context_.project.build,
+                                .compilers = toolchains_.compilers(recipe),
+                                .recipe = recipe,
+                                .plan = {.compile_edits = recipe.compile_edits,
+                                         .link_edits = recipe.link_edits,
+                                         .job_slots = context_.job_slots(),
+                                         .jobs = context_.options.jobs,
+                                         .urgency = urgency},
+                                .folder = workspace.build(variant.name),
+                                .cache = are_flags_known(recipe) ? workspace.cache() : fs::path(),
+                                .scratch = context_.scratch,
+                                .fallback_counts = workspace.fallback_counts(),
+                                .log = workspace.build_log(variant.name)};
+  builder::WrapperPlan& plan = request.plan;
+  if (recipe.instrument || recipe.has_steps() || recipe.layout_seed != 0) {
+    const toolchain::Toolchain& toolchain = toolchains_.of(recipe);
+    plan.flags = toolchain.flags(recipe);
+    if (recipe.uses_profile()) plan.evidence_flags = toolchain.evidence_flags(recipe);
+  }
+  append(request.settings.args, recipe.args);
+  add_user_flags(request.compilers, recipe.flags, plan.flags);
+  add_link_flags(request.compilers, recipe.link_flags, plan.flags);
+  for (LinkEdit& edit : plan.link_edits) {
+    for (fs::path& object : edit.objects) object = context_.project.root / object;
+  }
+  Project project = context_.project;
+  project.source = source_of(recipe);
+  return {project, std::move(request)};
+}
+
+bool Builds::is_made(const Variant& variant) {
+  const std::lock_guard lock(mutex_);
+  const auto made = made_.find(variant.name);
+  return made != made_.end() && made->second.record.recipe == variant.recipe.digest();
+}
+
+Build Builds::make(const Variant& variant) {
+  if (is_made(variant)) {
+    const std::lock_guard lock(mutex_);
+    return made_.at(variant.name);
+  }
+  forget(variant.name);
+  Build build = variant.recipe.prebuilt.empty()
+                    ? verified(variant, plan(variant).run(), context_.project, toolchains_)
+                    : prebuilt(variant, context_);
+  const std::lock_guard lock(mutex_);
+  return made_[variant.name] = std::move(build);
+}
+
+void Builds::forget(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  made_.erase(name);
+}
+
+void Builds::discard(const std::string& name) {
+  forget(name);
+  fs::remove(context_.workspace.build(name));
+}
+
+// Cargo's builds share a lock file in the source.
+int Builds::most_at_once() const {
+  return context_.project.build.system == "cargo"
+             ? 1
+             : std::min(context_.options.jobs, most_builds_at_once);
+}
+
+Build Builds::build_however_stale(const Variant& variant) {
+  if (!is_made(variant)) context_.progress.stage(Stage::building, variant.name);
+  return make(variant);
+}
+
+Build Builds::build(const Variant& variant) { return build_all({variant}).front().get(); }
+
+std::vector<BuildOutcome> Builds::build_all(const std::vector<Variant>& variants) {
+  std::vector<std::string> new_names;
+  std::vector<size_t> together;
+  std::vector<size_t> alone;
+  std::set<std::string> recipes;  // equal ones share an area
+  for (size_t index = 0; index < variants.size(); ++index) {
+    const Variant& variant = variants[index];
+    if (!is_made(variant)) new_names.push_back(variant.name);
+    const bool is_first = recipes.insert(variant.recipe.digest()).second;
+    (is_first && is_configured_as_usual(variant.recipe) ? together : alone).push_back(index);
+  }
+  if (!new_names.empty()) context_.progress.stage(Stage::building, some_of(new_names));
+
+  std::vector<BuildOutcome> outcomes(variants.size());
+  const auto build_one = [&](size_t index) {
+    try {
+      outcomes[index].build = make(variants[index]);
+      require_fresh(outcomes[index].build, context_.project);
+    } catch (const Failure&) {
+      outcomes[index].failure = std::current_exception();
+    }
+  };
+  for_each_in_parallel(together.size(), most_at_once(),
+                       [&](size_t item, size_t) { build_one(together[item]); });
+  std::ranges::for_each(alone, build_one);
+  return outcomes;
+}
+
+}  // namespace pgokit::engine
