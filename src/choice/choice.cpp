@@ -112,7 +112,8 @@ void Choice::choose(const Variant& trained) {
   if (manifest_.contender == trained.name) manifest_.contender.clear();
   manifest_.chosen = trained.name;
   manifest_.measured = is_measured(recipe);
-  manifest_.needs_pgo_build = recipe.settings() != Recipe();
+  manifest_.needs_pgo_build = recipe.settings() != Recipe() ||
+                              !toolchains_.compilers().id.reads_profiles_of(manifest_.compiler);
   manifest_.flags = manifest_.needs_pgo_build || !recipe.has_steps()
                         ? Flags()
                         : flags_for_the_module(recipe, toolchains_.of(recipe));

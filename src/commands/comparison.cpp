@@ -87,7 +87,7 @@ class Comparer {
 
   // Must be called while the failure is being handled.
   void leave_out(const std::string& name, const Failure& failure) {
-    if (role_of(name) == Role::contender || runner::is_of_the_machine(failure)) throw;
+    if (role_of(name) != Role::step || runner::is_of_the_machine(failure)) throw;
     run_.findings.push_back(
         {FindingCode::step_not_shown,
          "Left out: " + engine::log_dropped(name, failure, engine_.context) + "."});
@@ -165,7 +165,11 @@ class Comparer {
         coverage =
             engine_.collector.coverage(*instrumented, training.plain_profile, configurations);
     } catch (const Failure& failure) {
-      leave_out(instrumented_variant, failure);
+      // The samples are whole without it.
+      if (runner::is_of_the_machine(failure)) throw;
+      run_.findings.push_back(
+          {FindingCode::step_not_shown,
+           "Left out: " + engine::log_dropped("coverage", failure, engine_.context) + "."});
     }
     train::TrainedWork trained(engine_.project(), training.contributions);
     for (size_t index = 0; index < configurations.size(); ++index) {

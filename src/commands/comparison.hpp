@@ -24,8 +24,8 @@ struct ComparisonRequest {
   engine::EarlyRelease* early_release = nullptr;
 };
 
-// Adds the samples and findings to `run`, and gives the variants that were timed. One that is no
-// contender is left out if it fails. Faults are added also if it throws.
+// Adds the samples and findings to `run`, and gives the variants that were timed. A step is
+// left out if it fails. Faults are added also if it throws.
 std::vector<Variant> compare(engine::Engine& engine, const ComparisonRequest& request, Run& run,
                              std::vector<engine::Fault>& faults);
 

@@ -63,9 +63,20 @@ TEST_F(Fresh, SmallLossBuildsWithAFinding) {
   replace_in("src/main.c", "sink ^= 3;", "if (sink < 9) sink ^= 3;");
   const Json result = result_of({"build"});
   EXPECT_NEAR(result["variants"]["pgo"]["freshness"]["share"].get<double>(), 0.98, 0.005);
-  EXPECT_THAT(column(result["findings"], "code"), ElementsAre("partly-stale"));
+  EXPECT_THAT(column(result["findings"], "code"), ElementsAre("partly-stale", "unmeasured"));
   EXPECT_EQ(pgo({"check"}).status, 0);
   EXPECT_EQ(pgo({"check", "--threshold", "99%"}).status, 1);
+}
+
+TEST_F(Fresh, OneLostFunctionOfOverFivePercentFailsTheCheck) {
+  write_tiny("[[workload]]\nname = 'job'\ncommand = ['./job.sh', '{program}']\n");
+  write_script("job.sh", R"("$1" add 860; "$1" mix 140)");
+  must_pgo({"train"});
+  replace_in("src/main.c", "sink ^= 3;", "if (sink < 9) sink ^= 3;");
+  const Ran ran = pgo({"check", "--json"});
+  EXPECT_NEAR(ran.json()["share"].get<double>(), 0.93, 0.005);
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_EQ(pgo({"check", "--threshold", "80%"}).status, 0);
 }
 
 TEST_F(Fresh, ThresholdCanBeLowered) {

@@ -50,6 +50,7 @@ eval = { n = 1 }
   EXPECT_EQ(read("runs"), "add 1\nadd 2\nmix 2\n");
   EXPECT_THAT(column(manifest()["configurations"], "name"),
               ElementsAre("job/mode=add,n=1", "job/mode=add,n=2", "job/mode=mix,n=2"));
+  fs::remove_all(root / "profiles");
   must_pgo({"train", "--only", "*mode=mix*"});
   EXPECT_THAT(column(manifest()["configurations"], "name"), ElementsAre("job/mode=mix,n=2"));
 }

@@ -1,4 +1,6 @@
 // Each tuning is accepted by each compiler that has it, and changes the code.
+#include <fmt/format.h>
+
 #include "sandbox/sandbox.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
@@ -9,21 +11,23 @@ namespace {
 
 // Has something for every tuning to work on.
 std::string subject() {
+  // Functions on both sides of each compiler's limits for inlining.
   std::string large;
-  for (int line = 0; line < 80; ++line)
-    large += "  x = x * " + std::to_string(2 * line + 3) + " + (x >> " +
-             std::to_string(line % 7 + 1) + ");\n";
+  for (const int lines : {8, 16, 30, 420}) {
+    large += fmt::format("unsigned large{}(unsigned x) {{\n", lines);
+    for (int line = 0; line < lines; ++line)
+      large += fmt::format("  x = x * {} + (x >> {});\n", 2 * line + 3, line % 7 + 1);
+    large += "  return x;\n}\n";
+  }
   return R"(#include <stdio.h>
 #include <stdlib.h>
 #define APART __attribute__((noinline))
 volatile int sink;
 int data[256], copy[256];
 struct four { int a, b, c, d; } left, right;
-unsigned large(unsigned x) {
 )" + large +
-         R"(  return x;
-}
-APART unsigned calls_large(unsigned x) { return x & 1 ? large(x) + 1 : large(x + sink) * 3; }
+         R"(
+APART unsigned calls_large(unsigned x) { return large8(x) + large16(sink) + large30(sink) + large420(sink); }
 APART int selects(int a, int b, int c) { return a < b ? a + c : b - c; }
 APART int mostly(int a, int b) { return a % 1000 ? a : b; }
 APART int loads(int* a, int* b, int c) { int x = *a, y = *b; return c & 1 ? x : y; }

@@ -12,7 +12,7 @@ namespace {
 
 // Manifests keep holds under these, so a change would lift every one.
 TEST(Recipe, DigestsNeverChange) {
-  EXPECT_EQ(Recipe().with_profile().digest(), "GOLDEN1");
+  EXPECT_EQ(Recipe().with_profile().digest(), "09bea60e64f694b8");
   const Recipe whole{.cc = "gcc",
                      .args = {"-DX=1"},
                      .flags = {"-O3"},
@@ -23,7 +23,7 @@ TEST(Recipe, DigestsNeverChange) {
                      .lto = Lto::full,
                      .tunings = {"inline"},
                      .bolt = true};
-  EXPECT_EQ(whole.digest(), "GOLDEN2");
+  EXPECT_EQ(whole.digest(), "62ac189c1e1c5a62");
 }
 
 TEST(Recipe, EveryDifferenceChangesTheDigest) {
