@@ -13,7 +13,7 @@ namespace {
 std::string subject() {
   // Functions on both sides of each compiler's limits for inlining.
   std::string large;
-  for (const int lines : {8, 16, 30}) {
+  for (const int lines : {8, 16, 30, 55}) {
     large += fmt::format("unsigned large{}(unsigned x) {{\n", lines);
     for (int line = 0; line < lines; ++line)
       large += fmt::format("  x = x * {} + (x >> {});\n", 2 * line + 3, line % 7 + 1);
@@ -27,7 +27,7 @@ int data[256], copy[256];
 struct four { int a, b, c, d; } left, right;
 )" + large +
          R"(
-APART unsigned calls_large(unsigned x) { return large8(x) + large16(sink) + large30(sink) + (x % 64 ? 0 : large30(x)); }
+APART unsigned calls_large(unsigned x) { return large8(x) + large16(sink) + large30(sink) + (x % 64 ? 0 : large55(x)); }
 APART int selects(int a, int b, int c) { return a < b ? a + c : b - c; }
 APART int mostly(int a, int b) { return a % 1000 ? a : b; }
 APART int loads(int* a, int* b, int c) { int x = *a, y = *b; return c & 1 ? x : y; }
