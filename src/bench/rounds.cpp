@@ -93,8 +93,8 @@ std::vector<size_t> Rounds::draw_order(Mode mode) {
       order.push_back(index);
     }
   }
-  std::ranges::shuffle(order, random_);
-
+  // The baseline opens the first round, so that a fault of the workload is laid on no other entrant.
+  std::shuffle(order.begin() + (rounds_ == 0 ? 1 : 0), order.end(), random_);
   return order;
 }
 
@@ -146,11 +146,13 @@ void Rounds::run_one_round(Mode mode) {
     for (size_t at = first; at < first + at_once; ++at)
       subjects.push_back(&contest_.entrants[order[at]]->subject);
     auto results = runner_.run(contest_.configuration, subjects, options_);
-    for (size_t at = 0; at < at_once; ++at) executions[order[first + at]] = std::move(results[at]);
+    for (size_t at = 0; at < at_once; ++at) {
+      record(order[first + at], mode, results[at]);
+      executions[order[first + at]] = std::move(results[at]);
+    }
   }
   for (const auto& [entrant, execution] : executions) {
     if (compares_outputs_) verify_output(entrant, execution);
-    record(entrant, mode, execution);
   }
 
   // Filling the page cache costs whoever writes last the most, which would flatter the faster one.
@@ -173,7 +175,8 @@ void Rounds::count_round(Mode mode) {
 }
 
 void Rounds::record(size_t entrant, Mode mode, const runner::Execution& execution) {
-  Reading reading = read_sample(contest_.configuration, execution);
+  Reading reading = runner::blaming(contest_.entrants[entrant]->subject,
+                                    [&] { return read_sample(contest_.configuration, execution); });
   reading.sample.round = rounds_;
   reading.sample.mode = mode;
   if (reading.only_cold && contest_.configuration.harness == Harness::google_benchmark) {

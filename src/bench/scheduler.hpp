@@ -28,6 +28,8 @@ struct Measured {
 
 size_t count_comparisons(const std::vector<Contest>& contests);
 
+// A runner::SubjectFailure names another entrant than a contest's baseline only if the baseline has
+// passed that contest's configuration.
 Measured measure(const Project& project, const std::vector<Contest>& contests, Schedule schedule,
                  Progress& progress);
 

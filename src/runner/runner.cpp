@@ -78,6 +78,8 @@ class SubjectRun {
 
   const std::vector<process::SizeLimit>& limits() const { return limits_; }
 
+  void require_room() const { runner::require_room(limits_, subject_.folder, title()); }
+
   Execution finish(process::Result result) {
     require_room();
     if (server_) {
@@ -109,7 +111,6 @@ class SubjectRun {
 
  private:
   std::string title() const { return configuration_.name + " (" + subject_.name + ")"; }
-  void require_room() const { runner::require_room(limits_, subject_.folder, title()); }
   fs::path report() const { return subject_.folder / "report"; }
   fs::path path_of(const std::string& text) const {
     return workload_.directory / config::expand(text, values_);
@@ -245,9 +246,9 @@ process::Request prepare_all(const Project& project, const Configuration& config
                            .strays = process::Strays::await,
                            .activity = options.activity};
   for (const Subject* subject : subjects) {
-    request.invocations.push_back(
-        runs.emplace_back(project, configuration, *subject, options, log).prepare());
-    append(request.limits, runs.back().limits());
+    SubjectRun& run = runs.emplace_back(project, configuration, *subject, options, log);
+    request.invocations.push_back(blaming(*subject, [&] { return run.prepare(); }));
+    append(request.limits, run.limits());
   }
   return request;
 }
@@ -269,7 +270,9 @@ std::vector<process::Result> Runner::run_in_turns(const Configuration& configura
   process::Request request = prepare_all(project_, configuration, subjects, options, log_, runs);
   request.turns = std::move(turns);
   std::vector<process::Result> results = supervisor_.run(request);
-  runs[request.turns[results.size() - 1].invocation].finish(results.back());  // throws if it failed
+  // The turns end at the first that fails.
+  const size_t last = request.turns[results.size() - 1].invocation;
+  blaming(*subjects[last], [&] { runs[last].finish(results.back()); });
   return results;
 }
 
@@ -281,15 +284,14 @@ std::vector<Execution> Runner::run(const Configuration& configuration,
   // Those that share a core each get only their part of it.
   request.timeout *= static_cast<double>(subjects.size());
   std::vector<process::Result> results = supervisor_.run(request);
+  // One that writes too much gets them all killed, which is no fault of the others.
+  for (size_t index = 0; subjects.size() > 1 && index < runs.size(); ++index)
+    blaming(*subjects[index], [&] { runs[index].require_room(); });
   std::vector<Execution> executions;
   executions.reserve(runs.size());
   for (size_t index = 0; index < runs.size(); ++index) {
-    try {
-      executions.push_back(runs[index].finish(std::move(results[index])));
-    } catch (const Failure& failure) {
-      if (is_of_the_machine(failure)) throw;
-      throw SubjectFailure(failure, subjects[index]->name);
-    }
+    executions.push_back(
+        blaming(*subjects[index], [&] { return runs[index].finish(std::move(results[index])); }));
   }
   return executions;
 }

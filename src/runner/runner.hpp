@@ -1,5 +1,6 @@
 // Runs a configuration on this machine: set-up, server, command, check and teardown. Only the
-// command is timed. Any failure throws, naming the configuration, and leaves no process behind.
+// command is timed. A failure of any step is a SubjectFailure, unless it is of the machine, and
+// leaves no process behind.
 #pragma once
 
 #include <functional>
@@ -48,9 +49,10 @@ class Runner {
   // With a log, every process is watched, which is too slow for timing.
   explicit Runner(const Project& project, const process::AccessLog* log = nullptr)
       : project_(project), log_(log), supervisor_(log) {}
+  virtual ~Runner() = default;
 
-  // Several subjects run at the same time.
-  std::vector<Execution> run(const Configuration& configuration,
+  // Several subjects run at the same time. Virtual so that a test can stand in for a quiet machine.
+  virtual std::vector<Execution> run(const Configuration& configuration,
                              const std::vector<const Subject*>& subjects,
                              const RunOptions& options);
 

@@ -25,8 +25,19 @@ struct SubjectFailure : Failure {
   std::string subject;
 };
 
-// A full disk, or a killed supervisor: no subject or workload is to blame.
+// A full disk, a killed supervisor or no free port: no subject or workload is to blame.
 bool is_of_the_machine(const Failure& failure);
+
+// Does `work`. A failure of it is the subject's, unless it is of the machine.
+template <typename Work>
+auto blaming(const Subject& subject, const Work& work) {
+  try {
+    return work();
+  } catch (const Failure& failure) {
+    if (is_of_the_machine(failure)) throw;
+    throw SubjectFailure(failure, subject.name);
+  }
+}
 
 // The value of each placeholder.
 Values placeholder_values(const Project& project, const Configuration& configuration,

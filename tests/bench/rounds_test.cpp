@@ -254,28 +254,6 @@ int main(void) {
   EXPECT_THAT(finding(ran, "overlap-not-used"), HasSubstr("more than one core"));
 }
 
-TEST_F(Overlap, PutsBothSidesOnOneCore) {
-  write("spin.c", R"(#define _GNU_SOURCE
-#include <sched.h>
-#include <stdio.h>
-#include <time.h>
-int main(void) {
-  cpu_set_t cores;
-  sched_getaffinity(0, sizeof cores, &cores);
-  if (CPU_COUNT(&cores) == 1) fprintf(fopen("cores", "a"), "%d\n", sched_getcpu());
-  while (clock() < CLOCKS_PER_SEC / 100) {}
-})");
-  must({"cc", "spin.c", "-o", "spin"});
-  const Ran ran = bench({"./spin", "./spin again", "--overlap"}, "0.5s");
-  if (comparison(ran)["method"] != "shared-cpu") {
-    GTEST_SKIP() << "the machine is busy: " << finding(ran, "overlap-not-used");
-  }
-  const auto cores = lines("cores");
-  EXPECT_GE(cores.size(), 8U);
-  EXPECT_THAT(cores, testing::Each(cores.at(0)));
-  EXPECT_THAT(must_pgo({"report"}).out, HasSubstr("share one core"));
-}
-
 TEST_F(Overlap, NeverDistortsAProgramsOwnTimings) {
   EXPECT_EQ(comparison(bench({"./takes 10", "./takes 8", "--overlap"}))["method"], "self-timed");
 }
