@@ -1,10 +1,7 @@
 #include "bench/rounds.hpp"
 
-#include <fmt/core.h>
-
 #include "bench/sample.hpp"
 #include "bench/sharing.hpp"
-#include "process/run.hpp"
 #include "stats/outcome.hpp"
 #include "stats/pairing.hpp"
 #include "support/collections.hpp"
@@ -19,7 +16,6 @@ constexpr int most_rounds_with_counters = 32;  // they are steady, and slow to s
 constexpr int repetitions_of_a_slow_case = 3;
 constexpr Seconds longest_batch{0.03};
 constexpr const char* padding_variable = "PGOKIT_PADDING";
-constexpr uintmax_t most_output_kept_in_every_round = 128 << 10;
 
 bool runs_in_every_round(const Entrant* entrant) {
   return entrant->contender || entrant->in_every_round;
@@ -27,20 +23,28 @@ bool runs_in_every_round(const Entrant* entrant) {
 
 }  // namespace
 
-Rounds::Rounds(const Contest& contest, const Rules& rules, runner::Runner& runner,
+Rounds::Rounds(const Contest& contest, const Rules& rules, runner::Runner& runner, Masks& masks,
                std::mt19937_64& random)
     : contest_(contest), rules_(rules), runner_(runner), random_(random) {
   const Configuration& configuration = contest.configuration;
   const Workload& workload = *configuration.workload;
   may_share_ = runner::may_overlap(workload, rules.overlap) && !workload.server;
-  compares_outputs_ =
-      rules.compare_outputs && workload.check.empty() && configuration.harness == Harness::none;
   options_.keep_stdout = rules.compare_outputs;
   measurement_ = {.configuration = configuration.name,
                   .workload = workload.name,
                   .cell = configuration.cell,
                   .weight = workload.weight,
                   .sweep = workload.sweep};
+  // A workload's own check replaces the comparison, and a harness prints nothing but timings.
+  if (rules.compare_outputs && workload.check.empty()) {
+    if (configuration.harness == Harness::none) {
+      output_check_.emplace(configuration, contest.entrants.front()->subject,
+                            runner::may_overlap(workload, rules.overlap), runner, masks);
+    } else {
+      measurement_.not_compared = {"all that the harness prints"};
+      measurement_.nothing_compared = true;
+    }
+  }
   if (contest.known_to_share) measurement_.method = Method::shared_cpu;
   if ((workload.overlap || rules.overlap) && !may_share_) {
     measurement_.why_not_shared =
@@ -60,9 +64,11 @@ std::vector<const Series*> Rounds::contenders() const {
 
 Mode Rounds::next_mode() const {
   if (contest_.known_to_share) return rounds_ == 0 ? Mode::cold : Mode::shared;
-  // Only a harness's first round can tell that a case is so slow that it needs repeating.
-  const bool may_be_cold = contest_.configuration.harness == Harness::google_benchmark;
-  if (rounds_ < std::max(rules_.warmup, may_be_cold ? 1 : 0)) return Mode::cold;
+  // The first round is watched for the files that it writes. And only a harness's first round can
+  // tell that a case is so slow that it needs repeating.
+  const bool starts_cold =
+      output_check_ || contest_.configuration.harness == Harness::google_benchmark;
+  if (rounds_ < std::max(rules_.warmup, starts_cold ? 1 : 0)) return Mode::cold;
   const bool solo_is_due = shared_rounds_ >= solo_rounds_ * shared_rounds_per_solo_round;
   return measurement_.method == Method::shared_cpu && !solo_is_due ? Mode::shared : Mode::solo;
 }
@@ -93,7 +99,8 @@ std::vector<size_t> Rounds::draw_order(Mode mode) {
       order.push_back(index);
     }
   }
-  // The baseline opens the first round, so that a fault of the workload is laid on no other entrant.
+  // The baseline opens the first round, so that a fault of the workload is laid on no other
+  // entrant.
   std::shuffle(order.begin() + (rounds_ == 0 ? 1 : 0), order.end(), random_);
   return order;
 }
@@ -139,29 +146,16 @@ void Rounds::run_one_round(Mode mode) {
   options_.core = mode == Mode::shared ? rules_.shared_core : -1;
   options_.verify_libraries = options_.watch_threads = rounds_ == 0;
   options_.count_events = mode != Mode::shared && solo_rounds_ < most_rounds_with_counters;
-  std::map<size_t, runner::Execution> executions;
   const size_t at_once = mode == Mode::shared ? order.size() : 1;
   for (size_t first = 0; first < order.size(); first += at_once) {
     std::vector<const runner::Subject*> subjects;
     for (size_t at = first; at < first + at_once; ++at)
       subjects.push_back(&contest_.entrants[order[at]]->subject);
-    auto results = runner_.run(contest_.configuration, subjects, options_);
-    for (size_t at = 0; at < at_once; ++at) {
-      record(order[first + at], mode, results[at]);
-      executions[order[first + at]] = std::move(results[at]);
-    }
+    const auto results = output_check_ ? output_check_->run(subjects, options_)
+                                       : runner_.run(contest_.configuration, subjects, options_);
+    for (size_t at = 0; at < at_once; ++at) record(order[first + at], mode, results[at]);
   }
-  for (const auto& [entrant, execution] : executions) {
-    if (compares_outputs_) verify_output(entrant, execution);
-  }
-
-  // Filling the page cache costs whoever writes last the most, which would flatter the faster one.
-  const runner::Execution& any = executions.begin()->second;
-  if (options_.keep_stdout && contest_.configuration.workload->check.empty() &&
-      fs::file_size(any.invocation.output) > most_output_kept_in_every_round) {
-    options_.keep_stdout = false;
-  }
-
+  if (output_check_) output_check_->verify(options_);
   count_round(mode);
 }
 
@@ -189,46 +183,6 @@ void Rounds::record(size_t entrant, Mode mode, const runner::Execution& executio
     may_share_ = false;
   }
   measurement_.series[entrant].samples.push_back(std::move(reading.sample));
-}
-
-void Rounds::verify_output(size_t entrant, const runner::Execution& execution) {
-  if (expected_.empty()) expected_ = execution.outputs;
-  const auto first_difference = [&](const runner::Execution& run) {
-    return std::ranges::find_if(run.outputs, [&](const auto& output) {
-      return output.second.digest != expected_.at(output.first).digest;
-    });
-  };
-  const auto difference = first_difference(execution);
-  if (difference == execution.outputs.end()) return;
-
-  const std::string& name = contest_.configuration.name;
-  const runner::Subject& baseline = contest_.entrants.front()->subject;
-  bool is_unstable = entrant == 0;
-  options_.core = -1;
-  for (int again = 0; again < 3 && !is_unstable; ++again) {
-    const auto repeat = runner_.run(contest_.configuration, {&baseline}, options_).front();
-    is_unstable = first_difference(repeat) != repeat.outputs.end();
-  }
-  if (is_unstable) {
-    throw Failure(ErrorCode::unstable_output,
-                  fmt::format("{} disagrees with itself on {}: {} differs from run to run, as with "
-                              "timestamps, so other variants cannot be compared with it",
-                              baseline.name, name, difference->first),
-                  "Make the output repeatable, or give the workload a `check`, a command that "
-                  "judges each run in place of the comparison:\n"
-                  R"(  check = ["grep", "-q", "total: 42", "{stdout}"])");
-  }
-  const fs::path& ours = difference->second.file;
-  const fs::path& theirs = expected_.at(difference->first).file;
-  const Failure failure(
-      ErrorCode::output_differs,
-      fmt::format("{} differs from {} on {}, in {}", contest_.entrants[entrant]->subject.name,
-                  baseline.name, name, difference->first),
-      "Do not ship it. Output that changes with optimisation often points to undefined "
-      "behaviour.\n" +
-          (ours == theirs ? "To run it yourself:\n  " + process::pasteable(execution.invocation)
-                          : "To see how:\n  " + shell_line({"diff", theirs, ours})));
-  throw runner::SubjectFailure(failure, contest_.entrants[entrant]->subject.name);
 }
 
 void Rounds::choose_method() {
@@ -271,6 +225,11 @@ bool Rounds::try_to_end() {
   // Sharing that is allowed only now has no rounds to show.
   if (measurement_.method == Method::shared_cpu) measurement_.method = measured_with;
   return has_minimum();
+}
+
+Measurement Rounds::finish() {
+  if (output_check_) output_check_->describe(measurement_);
+  return std::move(measurement_);
 }
 
 }  // namespace pgokit::bench

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "bench/output_check.hpp"
 #include "model/run.hpp"
 #include "runner/runner.hpp"
 
@@ -33,7 +34,7 @@ struct Rules {
 
 class Rounds {
  public:
-  Rounds(const Contest& contest, const Rules& rules, runner::Runner& runner,
+  Rounds(const Contest& contest, const Rules& rules, runner::Runner& runner, Masks& masks,
          std::mt19937_64& random);
 
   // One round, or several if they are very short.
@@ -50,7 +51,7 @@ class Rounds {
 
   // Makes the last choice of method. False if that leaves too few rounds, so that more must run.
   bool try_to_end();
-  Measurement finish() { return std::move(measurement_); }
+  Measurement finish();
 
  private:
   Mode next_mode() const;
@@ -61,7 +62,6 @@ class Rounds {
   void run_short_rounds(int count);
   void count_round(Mode mode);
   void record(size_t entrant, Mode mode, const runner::Execution& execution);
-  void verify_output(size_t entrant, const runner::Execution& execution);
   void choose_method();
   int steady_rounds() const;
   std::vector<const Series*> contenders() const;
@@ -72,8 +72,7 @@ class Rounds {
   std::mt19937_64& random_;
   runner::RunOptions options_;
   Measurement measurement_;
-  decltype(runner::Execution::outputs) expected_;
-  bool compares_outputs_;
+  std::optional<OutputCheck> output_check_;  // none if outputs are not compared
   bool may_share_;
   bool all_self_timed_ = true;
   int rounds_ = 0;

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <queue>
+#include <set>
 
 #include "support/collections.hpp"
 #include "support/processor.hpp"
@@ -14,6 +15,14 @@ namespace pgokit::bench {
 namespace {
 
 constexpr int most_rounds = 100'000;
+
+std::vector<const runner::Subject*> subjects_of(const std::vector<Contest>& contests) {
+  std::set<const runner::Subject*> subjects;
+  for (const Contest& contest : contests) {
+    for (const Entrant* entrant : contest.entrants) subjects.insert(&entrant->subject);
+  }
+  return {subjects.begin(), subjects.end()};
+}
 
 }  // namespace
 
@@ -62,9 +71,10 @@ Measured measure(const Project& project, const std::vector<Contest>& contests, S
   schedule.rules.shared_core = usable_cores().back();
   std::mt19937_64 random(schedule.seed);
   runner::Runner runner(project);
+  Masks masks(project, subjects_of(contests));
   std::deque<Rounds> all_rounds;
   for (const Contest& contest : contests)
-    all_rounds.emplace_back(contest, schedule.rules, runner, random);
+    all_rounds.emplace_back(contest, schedule.rules, runner, masks, random);
 
   const Stopwatch clock;
   size_t done = 0;

@@ -15,16 +15,6 @@ namespace {
 
 using engine::Build;
 
-Findings unverified_outputs(const std::vector<Configuration>& configurations) {
-  const auto has_no_check = [](const Configuration& each) {
-    return each.harness != Harness::none && each.workload->check.empty();
-  };
-  if (std::ranges::none_of(configurations, has_no_check)) return {};
-  return {{FindingCode::output_not_compared,
-           "A benchmark harness prints timings, so its cases were checked only for errors and exit "
-           "status."}};
-}
-
 Findings untimed_cells(const Project& project) {
   Findings findings;
   for (const auto& workload : project.workloads) {
@@ -68,7 +58,6 @@ class Comparer {
     if (request_.early_release != nullptr) request_.early_release->finish();
     const engine::Selected timed = engine::select(engine_.context, Phase::eval, builds_.front());
     run_.chosen = request_.lineup.subject;
-    append(run_.findings, unverified_outputs(timed.configurations));
     append(run_.findings, untimed_cells(engine_.project()));
     while (!time(timed.configurations)) {
     }

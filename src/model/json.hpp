@@ -61,7 +61,8 @@ PGOKIT_JSON(Machine, cpu, cores, system, governor, load)
 
 // Without their samples and measurements, which have tables of their own.
 PGOKIT_JSON(Measurement, configuration, workload, cell, weight, held_out, method, why_not_shared,
-            stopped_early, items, item_unit, sweep, coverage, machine)
+            stopped_early, items, item_unit, sweep, coverage, machine, not_compared,
+            nothing_compared)
 PGOKIT_JSON(Run, kind, project, started, command, seed, min_effect, machine, compiler, commit,
             profile, trained_configurations, chosen, variants, attempts, findings, time_spent,
             groups, private_words, scope, state)

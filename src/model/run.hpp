@@ -72,7 +72,9 @@ struct Measurement {
   std::string sweep;
   std::optional<Coverage> coverage;
   std::vector<Series> series;
-  std::optional<Machine> machine;  // the farm's node, where it was not timed here
+  std::optional<Machine> machine;         // the farm's node, where it was not timed here
+  std::vector<std::string> not_compared;  // outputs of which some part was left out
+  bool nothing_compared = false;          // but the exit status, and no check judged the runs
 };
 
 struct VariantRecord {

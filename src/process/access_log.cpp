@@ -22,6 +22,13 @@ std::string stamp_of(const fs::path& path) {
                      status.st_ctim.tv_nsec);
 }
 
+uintmax_t size_in_stamp(const std::string& file_stamp) {
+  std::string skipped;
+  uintmax_t size = 0;
+  std::istringstream(file_stamp) >> skipped >> skipped >> skipped >> size;
+  return size;
+}
+
 std::string listing_of(const fs::path& folder) {
   std::set<std::string> names;
   std::error_code unreadable;

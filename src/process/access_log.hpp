@@ -29,9 +29,13 @@ struct Access {
   std::string state;  // the path's stamp just before
 };
 
+// Watching only for writes leaves most programs at full speed.
+enum class Watched { everything, writes };
+
 // Says what a path leads to, and for a file changes whenever that does. Empty if there is nothing.
 std::string stamp_of(const fs::path& path);
 inline bool is_file_stamp(const std::string& stamp) { return stamp.starts_with("file "); }
+uintmax_t size_in_stamp(const std::string& file_stamp);
 constexpr std::string_view channel_stamp = "channel";  // a pipe, socket or disk
 
 // A digest of the names in a folder.
@@ -42,10 +46,14 @@ void write_access(const Descriptor& log, const Access& access);
 // In memory, so that a full disk cannot shorten it.
 class AccessLog {
  public:
+  explicit AccessLog(Watched watched = Watched::everything) : watched_(watched) {}
+
+  Watched watched() const { return watched_; }
   const Descriptor& descriptor() const { return file_.descriptor(); }
   std::vector<Access> read() const;
 
  private:
+  Watched watched_;
   MemoryFile file_;
 };
 

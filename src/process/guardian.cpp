@@ -12,7 +12,7 @@
 
 namespace pgokit::process {
 
-void continue_below_guardian() {
+void continue_below_guardian(Watched watched) {
   ::signal(SIGCHLD, SIG_DFL);
   // A signal meant for all of pgo must leave both alive to clear up.
   sigset_t signals;
@@ -25,7 +25,7 @@ void continue_below_guardian() {
   struct stat output = {};
   if (::fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode))
     watcher.emplace(Descriptor(::dup(STDOUT_FILENO)));
-  const pid_t supervisor = watcher ? watcher->fork() : ::fork();
+  const pid_t supervisor = watcher ? watcher->fork(watched) : ::fork();
   if (supervisor == 0) return;
   // `pkill -9 pgo` must leave someone to clear up.
   ::prctl(PR_SET_NAME, "run-guardian");

@@ -256,8 +256,8 @@ class Supervision {
 
 }  // namespace
 
-void supervise(int socket) {
-  continue_below_guardian();
+void supervise(int socket, Watched watched) {
+  continue_below_guardian(watched);
   Supervision supervision(socket);
   while (const auto request = receive_request(socket)) {
     send(socket, supervision.serve(*request));

@@ -6,9 +6,11 @@
 // of a measured run must be tiny.
 #pragma once
 
+#include "process/access_log.hpp"
+
 namespace pgokit::process {
 
 // Serves requests until the socket closes, then stops every descendant.
-void supervise(int socket);
+void supervise(int socket, Watched watched);
 
 }  // namespace pgokit::process

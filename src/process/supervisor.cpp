@@ -31,7 +31,9 @@ Supervisor::Supervisor(const AccessLog* log) {
   }
   socket_ = Descriptor(ends[0]);
   const Descriptor far_end(ends[1]);
-  const Invocation invocation{.command = {installed_file("pgokit-supervisor")}};
+  Invocation invocation{.command = {installed_file("pgokit-supervisor")}};
+  if (log != nullptr && log->watched() == Watched::writes)
+    invocation.command.emplace_back("writes");
   const int output = (log != nullptr ? log->descriptor() : far_end).get();
   id_ = Spawner(invocation, {far_end.get(), output, STDERR_FILENO}, Session::own).start();
 }

@@ -1,5 +1,6 @@
 #include "process/watched_calls.hpp"
 
+#include <fcntl.h>
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -25,6 +26,24 @@ constexpr unsigned native_calls = 0;
 
 WatchedCall noted(int number, Access::Kind kind, const char* meaning) {
   return {.number = number, .form = WatchedCall::Form::other, .kind = kind, .meaning = meaning};
+}
+
+// The part of the filter that stops at one call. Both instruction sets are little-endian.
+std::vector<sock_filter> steps_for(const WatchedCall& call, Watched watched) {
+  using enum Access::Kind;
+  const auto number = static_cast<unsigned>(call.number);
+  if (watched == Watched::everything || call.form == WatchedCall::Form::open_how ||
+      call.kind == write || call.kind == replace || call.kind == hindered) {
+    return {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1),
+            BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE)};
+  }
+  if (call.form != WatchedCall::Form::open) return {};
+  const auto flags =
+      static_cast<unsigned>(offsetof(seccomp_data, args) + sizeof(uint64_t) * (call.argument + 1));
+  return {
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 4), BPF_STMT(BPF_LD | BPF_W | BPF_ABS, flags),
+      BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, O_WRONLY | O_RDWR | O_CREAT | O_TRUNC, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
 }
 
 }  // namespace
@@ -92,16 +111,13 @@ const std::vector<WatchedCall>& watched_calls() {
   return calls;
 }
 
-bool stop_at_watched_calls() {
+bool stop_at_watched_calls(Watched watched) {
   std::vector<sock_filter> steps = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, arch)),
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, native_calls, 1, 0),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE | foreign_call),
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
-  for (const WatchedCall& call : watched_calls()) {
-    steps.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<unsigned>(call.number), 0, 1));
-    steps.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE));
-  }
+  for (const WatchedCall& call : watched_calls()) append(steps, steps_for(call, watched));
   // A child that shuns its tracer would fail every watched call, and LeakSanitizer would wait for
   // it for ever. Refused, the run fails at once, and is repeated unwatched.
   append(steps, {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_clone, 0, 3),

@@ -36,6 +36,6 @@ const std::vector<WatchedCall>& watched_calls();
 constexpr unsigned foreign_call = 1;
 
 // Makes those calls, in this process and all below it, stop for a tracer. Others run at full speed.
-bool stop_at_watched_calls();
+bool stop_at_watched_calls(Watched watched);
 
 }  // namespace pgokit::process

@@ -89,7 +89,7 @@ bool gains_privileges(const fs::path& program) {
 
 }  // namespace
 
-pid_t Watcher::fork() {
+pid_t Watcher::fork(Watched watched) {
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) return -1;
   const Descriptor told(ends[0]);
@@ -98,7 +98,7 @@ pid_t Watcher::fork() {
   char is_traced = 1;
   if (child == 0) {
     tell = Descriptor();
-    if (::read(told.get(), &is_traced, 1) != 1 || !stop_at_watched_calls())
+    if (::read(told.get(), &is_traced, 1) != 1 || !stop_at_watched_calls(watched))
       add(Kind::unseen, unavailable);
     return 0;
   }

@@ -21,7 +21,7 @@ class Watcher {
 
   // As fork(), with the child and all below it watched, or else the log saying that they are not.
   // They die with this process.
-  pid_t fork();
+  pid_t fork(Watched watched);
 
   // Takes the status of a tracee that waitpid() found stopped, and lets it go on.
   void resume(pid_t tracee, int status);

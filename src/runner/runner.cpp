@@ -8,24 +8,21 @@
 #include "runner/harness.hpp"
 #include "runner/libraries.hpp"
 #include "runner/limits.hpp"
-#include "runner/output_digest.hpp"
 #include "runner/server.hpp"
 #include "support/collections.hpp"
-#include "support/digest.hpp"
 #include "support/text.hpp"
 #include "toolchain/runtime_objects.hpp"
 
 namespace pgokit::runner {
 namespace {
 
-constexpr std::chrono::seconds dated_back_by{2};
-
 // One subject's way through one run.
 class SubjectRun {
  public:
   SubjectRun(const Project& project, const Configuration& configuration, const Subject& subject,
              const RunOptions& options, const process::AccessLog* log)
-      : configuration_(configuration),
+      : project_(project),
+        configuration_(configuration),
         workload_(*configuration.workload),
         subject_(subject),
         options_(options),
@@ -43,8 +40,8 @@ class SubjectRun {
   // After a failure or an interrupt, which is the error to report whatever the teardown does.
   ~SubjectRun() {
     server_.reset();
+    written_.reset();
     try {
-      for (const auto& [file, time] : old_outputs_) restore_if_unwritten(file);
       tear_down();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     }
@@ -58,7 +55,9 @@ class SubjectRun {
       loader_log_ = start_loader_log(subject_);
     needs_teardown_ = true;
     run_aside("setup", workload_.setup);
-    mark_old_outputs();
+    written_.emplace(project_, subject_, options_.other_files);
+    for (const std::string& output : workload_.outputs) written_->remember(path_of(output));
+    if (options_.inspect) written_->remember_undeclared();
     if (options_.before_work) options_.before_work();
     if (workload_.server) start_server(*workload_.server);
 
@@ -95,22 +94,17 @@ class SubjectRun {
       throw process::failure_of(ErrorCode::workload_failed, title(), invocation_, result);
     }
     if (!loader_log_.empty()) verify_loaded_libraries(subject_, workload_.directory, title());
-    Execution execution{invocation_, std::move(result), {}, report()};
-    if (options_.keep_stdout) {
-      execution.outputs["stdout"] = {invocation_.output,
-                                     digest_of({invocation_.output}, invocation_.output)};
-    }
-    for (const std::string& output : workload_.outputs) {
-      const fs::path path = path_of(output);
-      execution.outputs[output] = {path, digest_of(written_files(path), path)};
-    }
+    const std::vector<Output> declared = declared_outputs();
+    if (options_.inspect) options_.inspect(subject_, result, with_all_others(declared));
+    written_.reset();
     run_aside("check", workload_.check, invocation_.output);
     tear_down();
-    return execution;
+    return {invocation_, std::move(result), report()};
   }
 
  private:
   std::string title() const { return configuration_.name + " (" + subject_.name + ")"; }
+  fs::path server_log() const { return subject_.folder / "server.log"; }
   fs::path report() const { return subject_.folder / "report"; }
   fs::path path_of(const std::string& text) const {
     return workload_.directory / config::expand(text, values_);
@@ -168,8 +162,9 @@ class SubjectRun {
 
   void start_server(const Server& server) {
     process::Invocation invocation = measured(server.command);
-    invocation.output = subject_.folder / "server.log";
-    server_.emplace(invocation, "the server of " + title(), limits_, log_);
+    invocation.output = server_log();
+    server_.emplace(invocation, "the server of " + title(), limits_,
+                    options_.write_log != nullptr ? options_.write_log : log_);
     std::optional<process::Invocation> probe;
     if (!server.ready_command.empty()) probe = aside("ready", server.ready_command);
     try {
@@ -180,47 +175,37 @@ class SubjectRun {
     }
   }
 
-  // An output left by an earlier run must not pass for this one's. It may be the user's own file,
-  // so it is not removed, only dated a little earlier than any write that this run can make.
-  void mark_old_outputs() {
-    for (const std::string& output : workload_.outputs) {
-      for (const fs::path& file : files_below(path_of(output))) {
-        fs::last_write_time(file, fs::last_write_time(file) - dated_back_by);
-        old_outputs_[file] = fs::last_write_time(file);
+  // One that an earlier run left does not pass for this one's.
+  std::vector<Output> declared_outputs() const {
+    std::vector<Output> outputs;
+    for (const std::string& name : workload_.outputs) {
+      const fs::path path = path_of(name);
+      const std::vector<fs::path> files = written_->below(path);
+      if (files.empty()) {
+        throw process::failure_with_log(ErrorCode::output_missing,
+                                        title() + " did not write " + path.string(), invocation_,
+                                        "Correct the workload's 'outputs'.");
+      }
+      for (const fs::path& file : files) {
+        outputs.push_back({Output::Kind::declared,
+                           file == path ? name : (name / file.lexically_relative(path)).string(),
+                           file});
       }
     }
+    return outputs;
   }
 
-  bool restore_if_unwritten(const fs::path& file) const {
-    const auto old = old_outputs_.find(file);
-    std::error_code gone;
-    if (old == old_outputs_.end() || old->second != fs::last_write_time(file, gone)) return false;
-    fs::last_write_time(file, old->second + dated_back_by, gone);
-    return true;
+  std::vector<Output> with_all_others(const std::vector<Output>& declared) {
+    std::vector<Output> outputs = {{Output::Kind::printed, "stdout", invocation_.output},
+                                   {Output::Kind::log, "stderr", invocation_.errors}};
+    if (server_) outputs.push_back({Output::Kind::log, "the server's log", server_log()});
+    if (options_.write_log != nullptr) written_->discover(options_.write_log->read());
+    append(outputs, declared);
+    append(outputs, written_->undeclared(declared));
+    return outputs;
   }
 
-  std::vector<fs::path> written_files(const fs::path& output) const {
-    std::vector<fs::path> files = files_below(output);
-    std::erase_if(files, [&](const fs::path& file) { return restore_if_unwritten(file); });
-    if (files.empty()) {
-      throw process::failure_with_log(ErrorCode::output_missing,
-                                      title() + " did not write " + output.string(), invocation_,
-                                      "Correct the workload's 'outputs'.");
-    }
-    return files;
-  }
-
-  // Without the paths that we made differ between subjects.
-  std::string digest_of(const std::vector<fs::path>& files, const fs::path& path) const {
-    Digest digest;
-    std::error_code no_build;
-    const std::vector<std::string> ours = {subject_.program, subject_.build, subject_.folder,
-                                           fs::canonical(subject_.build, no_build)};
-    for (const fs::path& file : files)
-      add_output(digest.add("name", file.lexically_relative(path).string()), file, ours);
-    return digest.hex();
-  }
-
+  const Project& project_;
   const Configuration& configuration_;
   const Workload& workload_;
   const Subject& subject_;
@@ -232,7 +217,7 @@ class SubjectRun {
   process::Invocation invocation_;
   std::optional<process::Supervisor> helper_;
   std::optional<RunningServer> server_;
-  std::map<fs::path, fs::file_time_type> old_outputs_;
+  std::optional<WrittenFiles> written_;
   bool needs_teardown_ = false;
 };
 
@@ -283,7 +268,9 @@ std::vector<Execution> Runner::run(const Configuration& configuration,
   process::Request request = prepare_all(project_, configuration, subjects, options, log_, runs);
   // Those that share a core each get only their part of it.
   request.timeout *= static_cast<double>(subjects.size());
-  std::vector<process::Result> results = supervisor_.run(request);
+  std::vector<process::Result> results = options.write_log != nullptr
+                                             ? process::Supervisor(options.write_log).run(request)
+                                             : supervisor_.run(request);
   // One that writes too much gets them all killed, which is no fault of the others.
   for (size_t index = 0; subjects.size() > 1 && index < runs.size(); ++index)
     blaming(*subjects[index], [&] { runs[index].require_room(); });

@@ -4,11 +4,11 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 
 #include "process/supervisor.hpp"
 #include "runner/subject.hpp"
+#include "runner/written_files.hpp"
 
 namespace pgokit::runner {
 
@@ -27,17 +27,17 @@ struct RunOptions {
   // Called after set-up, and before any check or teardown.
   std::function<void()> before_work;
   std::function<void()> after_work;
-};
 
-struct Output {
-  fs::path file;
-  std::string digest;
+  // Shown all that each subject's run left, before any check or teardown.
+  std::function<void(const Subject&, const process::Result&, const std::vector<Output>&)> inspect;
+  OtherFiles* other_files = nullptr;  // where it looks, outside {scratch}
+  // If given, the command and its server are watched, and what they write joins `other_files`.
+  const process::AccessLog* write_log = nullptr;
 };
 
 struct Execution {
   process::Invocation invocation;
   process::Result result;
-  std::map<std::string, Output> outputs;  // stdout, and each that the workload declares
   fs::path report;  // where the program or its harness could leave its own timings
 };
 
@@ -53,8 +53,8 @@ class Runner {
 
   // Several subjects run at the same time. Virtual so that a test can stand in for a quiet machine.
   virtual std::vector<Execution> run(const Configuration& configuration,
-                             const std::vector<const Subject*>& subjects,
-                             const RunOptions& options);
+                                     const std::vector<const Subject*>& subjects,
+                                     const RunOptions& options);
 
   // Many runs in one go, of a workload that `needs_nothing_between_runs`. One result for each turn.
   std::vector<process::Result> run_in_turns(const Configuration& configuration,

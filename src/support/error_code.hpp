@@ -82,7 +82,6 @@ namespace pgokit {
   X(unpack_failed) \
   X(unreadable_binary) \
   X(unreadable_profile) \
-  X(unstable_output) \
   X(unsupported_compiler) \
   X(unsupported_variant) \
   X(unusable_path) \

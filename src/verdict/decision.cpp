@@ -78,6 +78,18 @@ Judged judge_what_was_timed(const Analysis& analysis, const Overall& chosen) {
                              (may_flatter ? ", but only on inputs that it was trained on." : ".")};
 }
 
+// Empty if some result of every configuration was compared.
+std::string caveat_on_outputs(const Run& run) {
+  std::vector<std::string> unchecked;
+  for (const Measurement& measurement : run.measurements) {
+    if (measurement.nothing_compared) unchecked.push_back(measurement.configuration);
+  }
+  if (unchecked.empty()) return {};
+  return fmt::format(
+      " No output could be compared{}, so a wrong result would not have been seen.",
+      unchecked.size() == run.measurements.size() ? "" : " on " + some_of(unchecked));
+}
+
 // The run's own choice; or else, of ours before the user's own, the fastest that can ship.
 const Overall* choose(const Analysis& analysis) {
   const Run& run = *analysis.run;
@@ -114,7 +126,8 @@ void decide(Analysis& analysis) {
     return;
   }
   analysis.best = best->variant;
-  const Judged judged = judge(analysis, *best);
+  Judged judged = judge(analysis, *best);
+  judged.reason += caveat_on_outputs(*analysis.run);
   analysis.verdict = judged.verdict;
   analysis.reason = judged.reason;
   if (analysis.run->chosen != analysis.baseline()) {

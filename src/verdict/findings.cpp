@@ -21,6 +21,8 @@ const std::vector<std::pair<FindingCode, std::string>> headlines = {
      "These were timed on what the profile was trained on, which can flatter it, and need `eval` "
      "inputs of their own"},
     {FindingCode::untrained_code, "Much of the work is in code that training never reached"},
+    {FindingCode::output_not_compared,
+     "Timings, and whatever varies between runs of the baseline, were not compared in"},
     {FindingCode::unmatched, "Not in every set of results, so not compared"},
     {FindingCode::overlap_not_used, "Timed alone although overlap is allowed"},
     {FindingCode::drift,
@@ -90,6 +92,10 @@ void inspect_configuration(const Run& run, const ConfigurationResult& result, In
     found[FindingCode::not_held_out].push_back(name);
   if (measurement.series.size() < run.variants.size())
     found[FindingCode::unmatched].push_back(name);
+  if (!measurement.not_compared.empty()) {
+    found[FindingCode::output_not_compared].push_back(name + " (" +
+                                                      join(measurement.not_compared, ", ") + ")");
+  }
   if (!measurement.why_not_shared.empty()) {
     found[FindingCode::overlap_not_used].push_back(name + " (" + measurement.why_not_shared + ")");
   }

@@ -50,7 +50,8 @@ int main(void) {
   const bench::Rules rules{.min_effect = 0.2, .shared_core = usable_cores().back()};
   QuietMachine machine(project);
   std::mt19937_64 random(1);
-  bench::Rounds rounds(contest, rules, machine, random);
+  bench::Masks masks(project, {});
+  bench::Rounds rounds(contest, rules, machine, masks, random);
 
   for (int solo = 0; solo < 3; ++solo) rounds.run_round();
   write("is-shared", "");

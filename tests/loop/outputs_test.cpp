@@ -23,8 +23,7 @@ TEST_F(Outputs, DifferentStdoutFailsAndStoresNoRun) {
 
 TEST_F(Outputs, DifferenceInALaterRoundFails) {
   write_tiny(script_workload);
-  write_job(
-      "if [ $variant = pgo ]; then echo >> runs; [ $(wc -l < runs) -lt 4 ] || echo wrong; fi");
+  write_job("echo >> runs; [ $variant != pgo ] || [ $(wc -l < runs) -lt 12 ] || echo wrong");
   expect_error({"run"}, 3, "output-differs");
 }
 
@@ -48,22 +47,50 @@ TEST_F(Outputs, DeclaredExitStatusIsRequired) {
   expect_error({"bench"}, 3, "workload-failed");
 }
 
-TEST_F(Outputs, StderrAndOurOwnPathsMayDiffer) {
+TEST_F(Outputs, OurOwnPathsMayDiffer) {
   write_tiny(with_scratch);
-  write_job(R"(echo $variant >&2; echo "$1" "$4"; readlink -f "$1")");
+  write_job(
+      R"sh(echo "$1" "$4"; readlink -f "$1" >&2; realpath --relative-to=. "$1" "$4" > log)sh");
   const Ran ran = briefly({"run"});
   EXPECT_EQ(ran.status, 0) << ran;
 }
 
-TEST_F(Outputs, UnstableReleaseIsOfferedACheck) {
-  write_tiny(script_workload);
-  write_job("echo >> runs; wc -l < runs");
-  const Ran ran = expect_error({"run"}, 3, "unstable-output");
-  EXPECT_THAT(ran.err, HasSubstr("release disagrees with itself"));
-  EXPECT_THAT(ran.err, HasSubstr("check = ["));
+TEST_F(Outputs, TheTimeOfABuildMayDiffer) {
+  // With __TIME__, two builds might fall in the same second.
+  write_c_project(R"(#include <stdio.h>
+int main(void) { fprintf(stderr, "built %s at %s\n", DATE, TIME); puts("42"); })",
+                  R"(args = ['-DDATE="Dec 31 2030"', '-DTIME="23:59:58"']
+[variant.later]
+flags = ['-UDATE', '-UTIME', '-DDATE="Jan  1 2031"', '-DTIME="00:00:03"']
+[[workload]]
+name = "job"
+command = ["{program}"])");
+  EXPECT_THAT(column(result_of({"bench"})["findings"], "code"),
+              Not(Contains("output-not-compared")));
+}
 
-  write_tiny(script_workload + "check = ['grep', '-qx', '10', '{stdout}']");
-  EXPECT_EQ(briefly({"bench"}).status, 0);
+TEST_F(Outputs, WhatVariesInReleaseIsReportedAndIsNoFailure) {
+  write_tiny(script_workload);
+  write_job("echo process $$ >&2; [ $variant = pgo ] && report 5 || report 10");
+  const Json result = result_of({"run"});
+  EXPECT_EQ(result["verdict"], "ship");
+  EXPECT_THAT(
+      entry(result["findings"], "code", "output-not-compared")["message"].get<std::string>(),
+      HasSubstr("stderr"));
+  EXPECT_THAT(result["reason"].get<std::string>(), Not(HasSubstr("compared")));
+}
+
+TEST_F(Outputs, TheVerdictSaysIfNothingCouldBeCompared) {
+  write_tiny(script_workload);
+  write_job("[ $variant = pgo ] && report 5 || report 10");
+  replace_in("job.sh", R"("${3:-10}")", "10 > /dev/null; echo result $$");
+  EXPECT_THAT(result_of({"run"})["reason"].get<std::string>(),
+              HasSubstr("No output could be compared"));
+  EXPECT_THAT(result_of({"report"})["reason"].get<std::string>(),
+              HasSubstr("No output could be compared"));
+
+  write_tiny(script_workload + "check = ['grep', '-q', 'result', '{stdout}']");
+  EXPECT_THAT(result_of({"bench"})["reason"].get<std::string>(), Not(HasSubstr("compared")));
 }
 
 TEST_F(Outputs, CheckReadsStdoutAndJudgesEachVariant) {
@@ -101,6 +128,7 @@ TEST_F(Outputs, EachRunGetsItsStdinEnvironmentAndAnEmptyScratch) {
   write("eval.txt", "unseen\n");
   write_tiny(with_scratch + R"(stdin = "{input}"
 env = { SOURCE = "from {input}" }
+check = ["true"]
 train = { input = "train.txt" }
 eval = { input = "eval.txt" }
 )");

@@ -8,7 +8,8 @@ class Report : public Loop {
  protected:
   void write_timed(int pgo_milliseconds) const {
     write_tiny(script_workload);
-    write_job("echo $variant >> order\ncase $variant in release) report 10;; pgo) report " +
+    // The log is in .pgo, where it is no output of the run.
+    write_job("echo $variant >> .pgo/order\ncase $variant in release) report 10;; pgo) report " +
               std::to_string(pgo_milliseconds) + ";; *) report 40;; esac");
   }
 };
@@ -67,9 +68,9 @@ TEST_F(Report, SeedFixesTheRandomOrder) {
   write_timed(5);
   must_pgo({"train"});
   const auto order_with = [&](const std::string& seed) {
-    write("order", "");
+    write(".pgo/order", "");
     result_of({"bench", "--seed", seed});
-    return read("order");
+    return read(".pgo/order");
   };
   order_with("1");  // also measures coverage, which is then kept
   const std::string first = order_with("1");

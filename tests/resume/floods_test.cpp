@@ -1,8 +1,5 @@
 // A workload that writes without end is stopped, and one that writes much costs no memory.
-#include <random>
-
 #include "resume/resume.hpp"
-#include "runner/output_digest.hpp"
 
 namespace pgokit::test {
 namespace {
@@ -48,24 +45,6 @@ TEST_F(Floods, OfRawFilesAreAllCounted) {
 tee $(seq -f counts-%g.profraw 901 1800) < $raw; })sh");
   train();
   EXPECT_EQ(stored_count("work"), 1911);
-}
-
-TEST_F(Floods, DigestIsTheSameWhereverPathsFallInTheBlocks) {
-  const auto digest = [&](const std::string& text, const std::string& folder) {
-    write("output", replace_all(replace_all(text, "P", folder + "/program"), "F", folder));
-    Digest sum;
-    runner::add_output(sum, root / "output", {folder, "", folder + "/program"});
-    return sum.hex();
-  };
-  std::mt19937 random(3);
-  for (int trial = 0; trial < 8; ++trial) {
-    std::string text;
-    const size_t size = random() % 400'000;
-    while (text.size() < size) text += std::string(random() % 90, 'x') + "PF"[random() % 2];
-    EXPECT_EQ(digest(text, "/a"), digest(text, "/a/much/longer/folder"));
-    EXPECT_NE(digest(text, "/a"), digest(text + "x", "/a"));
-    EXPECT_NE(digest("y" + text, "/a"), digest("z" + text, "/a"));
-  }
 }
 
 }  // namespace
