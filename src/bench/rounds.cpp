@@ -25,7 +25,11 @@ bool runs_in_every_round(const Entrant* entrant) {
 
 Rounds::Rounds(const Contest& contest, const Rules& rules, runner::Runner& runner, Masks& masks,
                std::mt19937_64& random)
-    : contest_(contest), rules_(rules), runner_(runner), random_(random) {
+    : contest_(contest),
+      rules_(rules),
+      runner_(runner),
+      random_(random),
+      background_(contest.entrants.size()) {
   const Configuration& configuration = contest.configuration;
   const Workload& workload = *configuration.workload;
   may_share_ = runner::may_overlap(workload, rules.overlap) && !workload.server;
@@ -169,8 +173,12 @@ void Rounds::count_round(Mode mode) {
 }
 
 void Rounds::record(size_t entrant, Mode mode, const runner::Execution& execution) {
-  Reading reading = runner::blaming(contest_.entrants[entrant]->subject,
-                                    [&] { return read_sample(contest_.configuration, execution); });
+  const runner::Subject& subject = contest_.entrants[entrant]->subject;
+  // What is left of runs that share a core cannot be told apart.
+  if (mode != Mode::shared)
+    background_[entrant].add(contest_.configuration, subject, execution.result);
+  Reading reading =
+      runner::blaming(subject, [&] { return read_sample(contest_.configuration, execution); });
   reading.sample.round = rounds_;
   reading.sample.mode = mode;
   if (reading.only_cold && contest_.configuration.harness == Harness::google_benchmark) {

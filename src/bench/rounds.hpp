@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "bench/background.hpp"
 #include "bench/output_check.hpp"
 #include "model/run.hpp"
 #include "runner/runner.hpp"
@@ -73,6 +74,7 @@ class Rounds {
   runner::RunOptions options_;
   Measurement measurement_;
   std::optional<OutputCheck> output_check_;  // none if outputs are not compared
+  std::vector<BackgroundCheck> background_;  // one for each entrant
   bool may_share_;
   bool all_self_timed_ = true;
   int rounds_ = 0;

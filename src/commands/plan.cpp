@@ -24,10 +24,14 @@ std::vector<PlannedConfiguration> plan_configurations(const engine::Context& con
     selected.insert(each.name);
 
   train::WorkIdentifier identifier(context.project);
+  train::FileStates files;
   std::vector<Contribution> contributions;
   for (size_t index = 0; index < trained_count; ++index) {
-    if (selected.contains(all[index].name))
-      contributions.push_back({.identity = identifier.identify(all[index])});
+    if (!selected.contains(all[index].name)) continue;
+    WorkIdentity identity = identifier.identify(all[index]);
+    identity.read =
+        train::files_read_by(context.project, all[index], {.unknown = "it has not run"}, files);
+    contributions.push_back({.identity = std::move(identity)});
   }
   train::TrainedWork trained(context.project, contributions);
 

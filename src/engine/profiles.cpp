@@ -100,9 +100,8 @@ std::vector<Contribution> Profiles::contributions(const Recipe& recipe) {
   const Variant weighed{.recipe = {.profile = spec_of(recipe)}};
   std::vector<Contribution> all = first_profile(weighed).contributions;
   const auto& profiles = counts_for(weighed).training.profiles;
-  train::WorkIdentifier identifier(context_.project);
-  for (size_t index = 0; index < all.size(); ++index)
-    all[index].identity = identifier.identify(profiles.at(index).configuration);
+  const auto identities = train::identities_of(context_.project, profiles);
+  for (size_t index = 0; index < all.size(); ++index) all[index].identity = identities.at(index);
   return all;
 }
 

@@ -10,7 +10,7 @@
 namespace pgokit::farm {
 
 Counts counts_of(const train::ConfigurationProfile& profile) {
-  return {profile.file, profile.count, profile.hot_functions};
+  return {profile.file, profile.count, profile.hot_functions, profile.files_read};
 }
 
 std::vector<train::ConfigurationProfile> profiles_of(
@@ -22,7 +22,8 @@ std::vector<train::ConfigurationProfile> profiles_of(
                        .weight = configurations[index].workload->weight,
                        .file = each.file,
                        .count = each.count,
-                       .hot_functions = each.hot_functions};
+                       .hot_functions = each.hot_functions,
+                       .files_read = each.files_read};
     if (!each.file.empty())
       profiles[index].sketch = profile::Sketch(toolchain::read_profile(each.file));
   });

@@ -10,6 +10,7 @@ struct Counts {
   fs::path file;
   uint64_t count = 0;
   std::vector<FunctionShare> hot_functions;
+  std::vector<std::string> files_read;
 };
 
 Counts counts_of(const train::ConfigurationProfile& profile);

@@ -14,7 +14,7 @@ namespace pgokit::farm {
 
 PGOKIT_JSON(ShardId, index, count)
 PGOKIT_JSON(RoundId, owner, steps, added)
-PGOKIT_JSON(Counts, file, count, hot_functions)
+PGOKIT_JSON(Counts, file, count, hot_functions, files_read)
 PGOKIT_JSON(ShardProfile, cell, name, values, harness, harness_case, counts, digest)
 PGOKIT_JSON(Round, id, compiler, counting, total, listing, profiles, findings)
 PGOKIT_JSON(Inputs, named, folders, reached, written)

@@ -21,6 +21,7 @@ struct WorkIdentity {
   std::string command;              // as written
   std::string work;                 // with each file's contents in place of its name
   std::vector<std::string> inputs;  // the contents of each file that it names
+  std::vector<std::string> read;    // and of each file of data that its training run read
 };
 
 struct Contribution {

@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Turn, invocation, variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, invocations, turns, timeout, core, count_events,
                                    watch_threads, strays, limits, lock, activity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Result, start_error, exit_status, signal, timed_out, left_strays,
-                                   used_threads, wall, cpu, system, peak_bytes, events)
+                                   used_threads, wall, background, cpu, system, peak_bytes, events)
 
 namespace {
 

@@ -56,6 +56,7 @@ struct Result {
   bool left_strays = false;
   bool used_threads = false;  // in the command's own process, for a real part of its work
   Seconds wall{};
+  Seconds background{};    // how long what it left running was then awaited
   Seconds cpu{};           // of the whole process tree
   Seconds system{};        // the part of that in the kernel
   int64_t peak_bytes = 0;  // of its largest process

@@ -127,8 +127,11 @@ class Supervision {
         wait_until(timeout, [&] { return std::ranges::none_of(children_, &Child::running); });
     for (Child& child : active) child.result.timed_out = child.running && wake == Wake::timeout;
 
-    if (wake == Wake::done && request.strays == Strays::await)
+    if (wake == Wake::done && request.strays == Strays::await && any_left_) {
+      const Stopwatch waiting;
       await_strays(timeout - clock.elapsed());
+      for (Child& child : active) child.result.background = waiting.elapsed();
+    }
     for (Child& child : active) child.result.left_strays = wake == Wake::done && any_left_;
     const bool asked_to_stop = wake == Wake::message || request.invocations.empty();
     if (wake != Wake::done || request.strays != Strays::keep) {

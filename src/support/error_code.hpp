@@ -86,6 +86,7 @@ namespace pgokit {
   X(unsupported_variant) \
   X(unusable_path) \
   X(weights_too_wide) \
+  X(work_in_background) \
   X(workload_failed) \
   X(wrong_library)
 // clang-format on

@@ -120,6 +120,11 @@ std::string digest_unless_interrupted(const fs::path& file) {
 
 }  // namespace
 
+std::string content_digest(const Input& input) {
+  if (input.aspect != Aspect::contents || !input.state.starts_with("file")) return {};
+  return input.state.substr(input.state.rfind(' ') + 1);
+}
+
 int64_t time_of_change(const fs::path& path) {
   struct stat status = {};
   return ::stat(path.c_str(), &status) == 0 ? changed_at(status).count() : INT64_MAX;

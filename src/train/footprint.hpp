@@ -21,6 +21,9 @@ struct Input {
   std::string stamp;  // while a file keeps this one, it need not be read again
 };
 
+// Of the contents of a file, as an Input has it. Empty for any other input.
+std::string content_digest(const Input& input);
+
 // The state of an input that someone else changed meanwhile, which never holds.
 inline constexpr const char* changed_during_the_run = "changed during the run";
 

@@ -209,7 +209,8 @@ ProfileCache::Lookup ProfileCache::look_up(const Configuration& configuration) {
                       {},
                       entry->count,
                       entry->hot_functions,
-                      {entry->sketch_counters, entry->sketch_shares}},
+                      {entry->sketch_counters, entry->sketch_shares},
+                      files_read_by(project_, configuration, footprint, files_)},
                      entry->escalation,
                      entry->had_foreign_files,
                      entry->left_strays};
@@ -249,6 +250,7 @@ Footprint ProfileCache::keep(RunOutcome& outcome, const std::vector<process::Acc
               .had_foreign_files = outcome.had_foreign_files,
               .left_strays = outcome.left_strays};
   entry.circumstances["its workload"] = work_of(profile.configuration);
+  profile.files_read = files_read_by(project_, profile.configuration, entry.footprint, files_);
   if (!entry.footprint.is_repeatable()) {
     entry.training = training_;
     entry.named_inputs = named_inputs(profile.configuration);

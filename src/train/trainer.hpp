@@ -19,6 +19,7 @@ struct ConfigurationProfile {
   uint64_t count = 0;
   std::vector<FunctionShare> hot_functions;
   profile::Sketch sketch;
+  std::vector<std::string> files_read;  // see WorkIdentity
 };
 
 struct TrainingRequest {

@@ -110,6 +110,18 @@ TEST_F(Rounds, EndAtACommandThatFails) {
   EXPECT_THAT(ran.err, HasSubstr("status 7"));
 }
 
+TEST_F(Rounds, GiveNoVerdictOnWorkThatIsLeftInTheBackground) {
+  // The one ends by itself, and the other has to be stopped.
+  for (const char* command : {"sleep 0.4 &", "setsid sleep 60 &"}) {
+    const Ran ran =
+        pgo({"bench", "--json", "--budget", no_budget, "--shell", "sh", "true", command});
+    EXPECT_EQ(ran.status, 3) << ran;
+    EXPECT_EQ(ran.error_code(), "work-in-background");
+    EXPECT_THAT(ran.err, HasSubstr(command));
+  }
+  bench({"--shell", "sh", "true", "sleep 0.01 & wait", "--setup", "sleep 60 &"});
+}
+
 TEST_F(Rounds, HaveASetUpAndTeardownAroundEachRunThatAreNotTimed) {
   // Memory shows whether they are counted, as a clock cannot on a busy machine.
   write_script("step",

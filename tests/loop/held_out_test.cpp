@@ -85,6 +85,28 @@ eval = { input = ["copy.txt", "b.txt"] }
   EXPECT_TRUE(is_held_out(result, "piped/input=b.txt"));
 }
 
+TEST_F(HeldOut, FollowsWhatTrainingReadOfAFolder) {
+  for (const char* name : {"a.txt", "b.txt", "skipped.md", "part/c.txt"})
+    write(fs::path("corpus") / name, std::string("the text of ") + name);
+  write("trained.list", "corpus/a.txt\ncorpus/b.txt\n");
+  write("mixed.list", "corpus/a.txt\nb.txt\n");
+  write_script("job.sh", R"sh("$1" add 10; cat a.txt $(find $2 -name '*.txt') > /dev/null)sh");
+  write_tiny(R"([[workload]]
+name = "job"
+command = ["./job.sh", "{program}", "{input}"]
+train = { input = "corpus" }
+eval = { input = ["corpus/a.txt", "corpus/part", "corpus/*.txt", "trained.list", "copy.txt",
+                  "corpus/skipped.md", "mixed.list", "b.txt"] }
+)");
+  // The second training takes its counts from the cache.
+  for (int training = 0; training < 2; ++training) {
+    const Json result = result_of({"run", "--variants", "release,pgo"});
+    std::vector<bool> held_out;
+    for (const Json& each : result["comparisons"]) held_out.push_back(each["held_out"]);
+    EXPECT_THAT(held_out, ElementsAre(false, false, false, false, false, true, true, true));
+  }
+}
+
 TEST_F(HeldOut, InputThatTheCommandNeverUsesIsNot) {
   write_tiny(R"([[workload]]
 name = "job"
