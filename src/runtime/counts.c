@@ -10,6 +10,9 @@
 // from which pgo sees that some are missing, or that threads raced on them, and trains again with
 // a sturdier kind of counter.
 //
+// Paths go through /proc/thread-self, because /proc/self is empty once main has called
+// pthread_exit.
+//
 // Defined by pgo: PGOKIT_FALLBACK, the folder to use when the environment names none;
 // PGOKIT_CONTINUOUS, where the counters live in their file and need no writing; and PGOKIT_GCOV,
 // where the runtime is GCC's and not LLVM's.
@@ -88,7 +91,7 @@ static void write_counts(void) {
   const int descriptor = open(folder, O_PATH | O_CLOEXEC);
   if (descriptor < 0) return;
   char prefix[64];
-  snprintf(prefix, sizeof prefix, "GCOV_PREFIX=/proc/self/fd/%d", descriptor);
+  snprintf(prefix, sizeof prefix, "GCOV_PREFIX=/proc/thread-self/fd/%d", descriptor);
   char** const own = environ;
   size_t count = 0;
   while (own && own[count]) ++count;
@@ -113,7 +116,8 @@ static int find_own_path(struct dl_phdr_info* module, size_t size, void* path) {
     const ElfW(Phdr)* segment = &module->dlpi_phdr[index];
     const ElfW(Addr) offset = (ElfW(Addr))folder - module->dlpi_addr - segment->p_vaddr;
     if (segment->p_type == PT_LOAD && offset < segment->p_memsz) {
-      return realpath(module->dlpi_name[0] ? module->dlpi_name : "/proc/self/exe", path) != NULL;
+      return realpath(module->dlpi_name[0] ? module->dlpi_name : "/proc/thread-self/exe", path) !=
+             NULL;
     }
   }
   return 0;
@@ -134,7 +138,7 @@ static void use_own_file(void) {
   dl_iterate_phdr(find_own_path, path);
   unsigned long long hash = 0;
   for (const char* letter = path; *letter; ++letter) hash = hash * 1099511628211ULL + *letter;
-  snprintf(path, sizeof path, "/proc/self/fd/%d/counts-%llx-%%m%s.profraw", descriptor, hash,
+  snprintf(path, sizeof path, "/proc/thread-self/fd/%d/counts-%llx-%%m%s.profraw", descriptor, hash,
            PGOKIT_CONTINUOUS ? "%c" : "");
   errno = 0;
   __llvm_profile_set_filename(path);  // which maps continuous counters

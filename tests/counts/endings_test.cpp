@@ -25,6 +25,17 @@ matrix = { way = ["a", "b", "c"] })");
   EXPECT_EQ(counting(), "plain");
 }
 
+TEST_P(Counts, MainThreadThatEndsFirst) {
+  write_main(
+      "static pthread_t first, last; first = pthread_self(); pthread_create(&last, 0, rest, "
+      "&first); pthread_exit(0);",
+      R"(#include <pthread.h>
+    void* rest(void* first) { pthread_join(*(pthread_t*)first, 0); usleep(20000); REPEAT(100, work); return 0; })");
+  write_project();
+  train();
+  EXPECT_EQ(stored_count("work"), 100);
+}
+
 TEST_P(Counts, ExitFromInsideALoop) {
   write_main("spin();", R"(
     __attribute__((noinline)) void spin(void) {
