@@ -70,7 +70,7 @@ static void record(const char* event) {
 
 #if PGOKIT_GCOV
 
-void __gcov_dump(void);
+void __real___gcov_dump(void);
 void __gcov_reset(void);
 
 // The first field of GCC's record of this module.
@@ -102,7 +102,7 @@ static void write_counts(void) {
   copy[count + 2] = NULL;
   environ = copy;
   errno = 0;
-  __gcov_dump();
+  __real___gcov_dump();
   note_full_disk();
   environ = own;
   close(descriptor);
@@ -258,6 +258,17 @@ __attribute__((destructor(101))) static void end(void) {
 }
 
 #define HIDDEN __attribute__((visibility("hidden")))
+
+// A program may write its own counts. The runtime would put them in the wrong place, and then take
+// them for written.
+#if PGOKIT_GCOV
+HIDDEN void __wrap___gcov_dump(void) { step_all(leave); }
+#else
+HIDDEN int __wrap___llvm_profile_dump(void) {
+  step_all(leave);
+  return 0;
+}
+#endif
 
 #define WRAP_EXIT(name)                   \
   void __real_##name(int status);         \

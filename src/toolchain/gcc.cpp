@@ -22,9 +22,11 @@ class Gcc final : public Toolchain {
     const Command movable = {"-fprofile-prefix-path={build}", "--param=profile-func-internal-id=1"};
     Flags flags;
     if (recipe.instrument) {
-      // The folder is below $GCOV_PREFIX, which runtime/counts.c sets.
+      // The folder is below $GCOV_PREFIX, which runtime/counts.c sets. Without that, it is one that
+      // nobody can make.
       // Without a seed, each object has a time stamp, and no earlier training would be kept.
-      flags.compile = {"-fprofile-generate=/counts-gcc", "-ftest-coverage", "-frandom-seed=pgokit"};
+      flags.compile = {"-fprofile-generate=/dev/null/counts-gcc", "-ftest-coverage",
+                       "-frandom-seed=pgokit"};
       if (recipe.instrument != Counting::plain)
         flags.compile.emplace_back("-fprofile-update=atomic");
       flags.link = {"-fprofile-generate"};

@@ -47,7 +47,8 @@ std::vector<std::string> build_runtime_objects(const Compilers& compilers, const
                                                const fs::path& folder, const fs::path& fallback) {
   if (recipe.instrument) {
     const bool continuous = recipe.instrument == Counting::continuous;
-    std::string wraps = "-Wl";
+    const bool is_gcc = compilers.id.family == "gcc";
+    std::string wraps = is_gcc ? "-Wl,--wrap=__gcov_dump" : "-Wl,--wrap=__llvm_profile_dump";
     for (const char* function :
          {"_exit", "_Exit", "execv", "execvp", "execve", "execvpe", "execl", "execlp", "execle"}) {
       wraps += fmt::format(",--wrap={}", function);
@@ -55,7 +56,7 @@ std::vector<std::string> build_runtime_objects(const Compilers& compilers, const
     return {compile(compilers, "counts", folder,
                     {string_macro("PGOKIT_FALLBACK", fallback),
                      fmt::format("-DPGOKIT_CONTINUOUS={:d}", continuous),
-                     fmt::format("-DPGOKIT_GCOV={:d}", compilers.id.family == "gcc")}),
+                     fmt::format("-DPGOKIT_GCOV={:d}", is_gcc)}),
             wraps};
   }
   if (recipe.uses_profile()) {

@@ -36,6 +36,20 @@ TEST_P(Counts, MainThreadThatEndsFirst) {
   EXPECT_EQ(stored_count("work"), 100);
 }
 
+TEST_P(Counts, ProgramThatWritesItsOwnCounts) {
+  write_main("REPEAT(10, work); dump(); REPEAT(100, work); dump(); _exit(0);", R"(
+    int __llvm_profile_dump(void) __attribute__((weak));
+    void __gcov_dump(void) __attribute__((weak));
+    static void dump(void) {
+      if (__llvm_profile_dump) __llvm_profile_dump();
+      if (__gcov_dump) __gcov_dump();
+    })");
+  write_project();
+  train();
+  EXPECT_EQ(stored_count("work"), 110);
+  EXPECT_EQ(counting(), "plain");
+}
+
 TEST_P(Counts, ExitFromInsideALoop) {
   write_main("spin();", R"(
     __attribute__((noinline)) void spin(void) {
