@@ -27,10 +27,14 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 // The names that the linker and the compilers' runtimes give us are reserved ones.
@@ -49,14 +53,15 @@ static void note_full_disk(void) {
     chmod(folder, status.st_mode | S_ISVTX);
 }
 
-static void record(const char* event) {
-  if (folder[0] == '\0') return;
+// Whether the ledger could be opened.
+static int record(const char* event) {
+  if (folder[0] == '\0') return 0;
   char path[PATH_MAX + 8];
   snprintf(path, sizeof path, "%s/ledger", folder);
   const int ledger = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
   if (ledger < 0) {
     note_full_disk();
-    return;
+    return 0;
   }
   const size_t size = strlen(event);
   const ssize_t written = write(ledger, event, size);
@@ -66,6 +71,23 @@ static void record(const char* event) {
     folder[0] = '\0';
   }
   close(ledger);
+  return 1;
+}
+
+// A process that cannot write to the folder cannot even say so there. But any user can reach the
+// abstract socket that is named after it; see train/locked_out.hpp.
+static void report_locked_out(int error) {
+  const int report[] = {(int)geteuid(), error};
+  struct sockaddr_un address = {.sun_family = AF_UNIX};
+  const size_t whole = strlen(folder);
+  const size_t size = whole < sizeof address.sun_path ? whole : sizeof address.sun_path - 1;
+  memcpy(address.sun_path + 1, folder + whole - size, size);
+  // The program may have functions of its own by these names.
+  const long sender = syscall(SYS_socket, AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+  if (sender < 0) return;
+  syscall(SYS_sendto, sender, report, sizeof report, MSG_DONTWAIT, &address,
+          offsetof(struct sockaddr_un, sun_path) + 1 + size);
+  close((int)sender);
 }
 
 #if PGOKIT_GCOV
@@ -240,9 +262,12 @@ static void replace_sigterm_handler(void (*from)(int), void (*to)(int)) {
 __attribute__((constructor(101))) static void begin(void) {
   const char* named = getenv("PGOKIT_COUNTS");
   snprintf(folder, sizeof folder, "%s", named ? named : PGOKIT_FALLBACK);
-  if (access(folder, W_OK) != 0) folder[0] = '\0';
+  if (folder[0] != '\0' && !record("build " PGOKIT_FALLBACK "\n")) {
+    // The fallback folder is there only while pgo trains.
+    if (named || errno != ENOENT) report_locked_out(errno);
+    folder[0] = '\0';
+  }
   choose_destination();
-  record("build " PGOKIT_FALLBACK "\n");
   if (PGOKIT_CONTINUOUS || folder[0] == '\0') return;
   owner = getpid();
   pgokit_step(resume);

@@ -10,6 +10,7 @@
 #include "runner/runner.hpp"
 #include "support/job_slots.hpp"
 #include "toolchain/runtime_objects.hpp"
+#include "train/locked_out.hpp"
 
 namespace pgokit::train {
 namespace {
@@ -31,6 +32,14 @@ std::optional<Escalation> escalation_for(const RawCounts& counts, const std::str
                   "Let every process exit, or stop it with SIGTERM; or train with Clang.");
   }
   return escalation;
+}
+
+void require_none(const LockedOutProcesses& locked_out, const std::string& name) {
+  const auto cause = locked_out.first();
+  if (!cause) return;
+  throw Failure(ErrorCode::counts_lost, "a process of " + name + " left no counts: " + *cause,
+                "In training, run every process of the project as the user who runs pgo, and "
+                "outside any sandbox that hides that folder.");
 }
 
 Failure no_profile(const std::string& name, const process::Invocation& invocation,
@@ -101,6 +110,8 @@ std::optional<RunOutcome> CountedRuns::run(const Configuration& configuration, s
       are_mixed_ = true;
     }
   };
+  const LockedOutProcesses locked_out(counts_folder);
+  const LockedOutProcesses locked_out_of_fallback(fallback);
   const runner::Execution execution =
       runner::Runner(project_, log).run(configuration, {&subject}, options).front();
   if (are_mixed_) return std::nullopt;
@@ -110,8 +121,11 @@ std::optional<RunOutcome> CountedRuns::run(const Configuration& configuration, s
   RunOutcome outcome{.profile = {configuration, configuration.workload->weight},
                      .had_foreign_files = !counts.foreign_files.empty(),
                      .left_strays = execution.result.left_strays};
-  if (!request_.lenient)
+  if (!request_.lenient) {
+    require_none(locked_out, configuration.name);
+    require_none(locked_out_of_fallback, configuration.name);
     outcome.escalation = escalation_for(counts, configuration.name, request_.counting, toolchain_);
+  }
   if (!outcome.escalation && (!request_.lenient || !counts.files.empty())) {
     require_raw_files(counts, configuration.name, execution.invocation, subject.folder);
     ConfigurationProfile& result = outcome.profile;

@@ -58,6 +58,17 @@ env = { LLVM_PROFILE_FILE = "elsewhere", GCOV_PREFIX = "elsewhere", GCOV_PREFIX_
   EXPECT_FALSE(fs::exists(root / "elsewhere"));
 }
 
+TEST_P(Counts, ProcessOfAnotherUserStopsTraining) {
+  if (::geteuid() != 0) GTEST_SKIP() << "only root can become another user";
+  write_main("REPEAT(100, work);");
+  // Through a descriptor, since that user cannot reach the program by its path.
+  for (const std::string launcher : {"", "env -i"}) {
+    write_script("job.sh", "$1; setpriv --reuid=65534 " + launcher + " /proc/self/fd/3 3< $1");
+    write_project(R"(command = ["./job.sh", "{program}"])");
+    EXPECT_THAT(expect_refusal("counts-lost").err, HasSubstr("as user 65534"));
+  }
+}
+
 TEST_P(Counts, FolderNameWithSpacesCommaAndPercent) {
   write_main("REPEAT(100, work);");
   write_project();
