@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "support/collections.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::builder {
@@ -20,8 +21,7 @@ const Words options_with_a_value = {
     "-mllvm",  "-target",    "-T",          "-u",      "-z",       "-B",          "-e",
     "--param", "--sysroot",  "-include-pch"};
 const Words options_that_make_no_code = {"-E", "-M", "-MM", "-fsyntax-only", "--version", "-###"};
-// A partial or bare link has no C library for our objects to call.
-const Words options_that_stop_before_a_program = {"-c", "-S", "-r", "-nostdlib"};
+const Words options_that_stop_before_a_program = {"-c", "-S", "-r"};
 const Words source_extensions = {".c", ".cc", ".cpp", ".cxx", ".c++",  ".C", ".cp", ".CPP",
                                  ".i", ".ii", ".m",   ".mm",  ".cppm", ".h", ".hpp"};
 
@@ -77,6 +77,8 @@ CompilerCall classify(const Command& arguments, const fs::path& directory) {
     }
   }
   call.is_probe |= call.output == "/dev/null";
+  // A bare link has no C library for our objects to call. But libtool links C++ so, and names it.
+  stops_early |= has(words, "-nostdlib") && !has(words, "-lc");
   call.compiles = makes_code && !call.sources.empty();
   call.links = makes_code && has_input && !stops_early;
   return call;

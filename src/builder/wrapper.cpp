@@ -128,6 +128,8 @@ int wrap_c_compiler(const fs::path& area, const Command& compiler, Command argum
   if (call.links && !plan->flags.link.empty()) {
     if (call.compiles) append(added, {"-x", "none"});
     append(added, plan->flags.link);
+    // The call's own -lc comes before our objects, and the driver adds none after them.
+    if (has(arguments, "-nostdlib")) added.emplace_back("-lc");
     append(record.arguments, plan->flags.link);
     record.linked_bitcode = links_bitcode(call, arguments, plan->flags.link);
     if (record.linked_bitcode) {

@@ -57,7 +57,9 @@ std::vector<std::string> build_runtime_objects(const Compilers& compilers, const
                     {string_macro("PGOKIT_FALLBACK", fallback),
                      fmt::format("-DPGOKIT_CONTINUOUS={:d}", continuous),
                      fmt::format("-DPGOKIT_GCOV={:d}", is_gcc)}),
-            wraps};
+            wraps,
+            // Under -nostdlib, GCC leaves out its runtime, and Clang's comes after the C library.
+            is_gcc ? "-lgcov" : "-Wl,--undefined=atexit"};
   }
   if (recipe.uses_profile()) {
     return {compile(compilers, "stamp", folder,

@@ -46,6 +46,33 @@ endif
   }
 };
 
+TEST_F(Autotools, CxxLibraryKeepsItsCountsThoughLibtoolLinksItBare) {
+  write("src/part.cpp", R"(static volatile int sink;
+extern "C" void work() { sink = 1; })");
+  write("src/main.cpp", R"(extern "C" void work();
+int main() { for (int turn = 0; turn < 100; ++turn) work(); })");
+  write("src/configure.ac", R"(AC_INIT([tiny], [1])
+AM_INIT_AUTOMAKE([foreign])
+AC_PROG_CXX
+LT_INIT([disable-static])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+)");
+  write("src/Makefile.am", R"(lib_LTLIBRARIES = libpart.la
+libpart_la_SOURCES = part.cpp
+libpart_la_LDFLAGS = -Wl,--no-undefined
+bin_PROGRAMS = tiny
+tiny_SOURCES = main.cpp
+tiny_LDADD = libpart.la
+)");
+  for (const char* compiler : {"clang-22", "gcc"}) {
+    write_config(compiler, "", job);
+    must_pgo({"train"});
+    EXPECT_EQ(stored_count("work"), 100) << compiler;
+    must_pgo({"build", "--variants", "pgo-lto"});
+  }
+}
+
 TEST_F(Autotools, CheckoutWithoutConfigureIsConfiguredOnceForAllVariants) {
   write_project();
   // Like the search's LTO candidates, this variant has objects that hold only bitcode.
