@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "builder/finishing.hpp"
+#include "engine/bypassed_code.hpp"
 #include "profile/binary.hpp"
 #include "profile/llvm_reader.hpp"
 #include "profile/shares.hpp"
@@ -87,6 +88,9 @@ Build verified(const Variant& variant, const builder::Built& built, const Projec
               .levels = built.records.levels,
               .calls = built.records.calls};
   require_edits(variant, build.calls);
+  // The C code of a crate has a caveat of its own.
+  if (recipe.instrument && !toolchains.of(recipe).compilers().rust)
+    require_no_bypassed_code(build, project.source);
   if (recipe.uses_profile()) build.record.freshness = judge_profile(variant, built.records);
   if (recipe.has_lto()) {
     if (!built.records.linked_bitcode)

@@ -25,6 +25,25 @@ TEST_P(Counts, LinkedLibraryThroughForkAndExit) {
   EXPECT_DOUBLE_EQ(applied_share(), 1);
 }
 
+TEST_P(Counts, CodeThatBypassesTheWrapperIsRefusedIfItIsLinkedIn) {
+  write_source("library.c", "COUNTED(part)");
+  write_source("tool.c", "int main(void) {}");
+  write_main("REPEAT(100, work); REPEAT(50, part);", "void part(void);");
+  const auto build_with = [&](const std::string& compiler) {
+    write_project(R"(command = ["{program}"])",
+                  "/usr/bin/gcc -c tool.c\n" + compiler +
+                      " -O2 -c library.c; ar rc libpart.a library.o; rm library.o\n"
+                      "cc -O2 main.c libpart.a -o tiny");
+  };
+  build_with("/usr/bin/gcc");
+  const Ran ran = pgo({"train", "--json"});
+  EXPECT_EQ(ran.error_code(), "compiler-bypassed");
+  EXPECT_THAT(ran.err, HasSubstr("compile library.c (in libpart.a) through"));
+  build_with("cc");
+  train();
+  EXPECT_EQ(stored_count("part"), 50);
+}
+
 TEST_P(Counts, LibraryThatEndsTheProcessAndHidesItsSymbols) {
   write_source("library.c", "COUNTED(part) void finish(void) { REPEAT(50, part); _exit(0); }");
   write("src/exports", "{ global: finish; local: *; };");
