@@ -37,6 +37,19 @@ void check_length_for_gcc(const fs::path& object, const fs::path& build) {
   }
 }
 
+// In a call with several sources, GCC names each one's counts after its file name alone.
+void check_names_for_gcc(const std::vector<fs::path>& sources) {
+  std::map<fs::path, fs::path> by_name;
+  for (const fs::path& source : sources) {
+    const auto [namesake, is_new] = by_name.emplace(source.stem(), source);
+    if (is_new) continue;
+    throw std::runtime_error(fmt::format(
+        "GCC cannot keep the counts of {} and {} apart, since they have the same name and are "
+        "compiled in one call. Compile them in separate calls, rename one, or use Clang.",
+        namesake->second.string(), source.string()));
+  }
+}
+
 void make_output_relative(Command& arguments, const fs::path& object) {
   const std::string relative = object.lexically_relative(fs::current_path());
   for (auto word = arguments.begin(); word != arguments.end(); ++word) {
@@ -114,6 +127,7 @@ int wrap_c_compiler(const fs::path& area, const Command& compiler, Command argum
     append(record.arguments, plan->flags.compile);
     if (!plan->relative_to.empty()) {
       check_length_for_gcc(object, plan->relative_to);
+      check_names_for_gcc(call.sources);
       make_output_relative(arguments, object);
     }
     const auto single = as_single_compile(arguments, plan->flags.compile);

@@ -44,6 +44,20 @@ TEST_P(Counts, CodeThatBypassesTheWrapperIsRefusedIfItIsLinkedIn) {
   EXPECT_EQ(stored_count("part"), 50);
 }
 
+TEST_P(Counts, SourcesOfOneNameInOneCall) {
+  write_source("a/util.c", "COUNTED(first)");
+  write_source("b/util.c", "COUNTED(second)");
+  write_main("REPEAT(10, first); REPEAT(20, second);", "void first(void), second(void);");
+  write_project(R"(command = ["{program}"])", "cc -O2 main.c a/util.c b/util.c -o tiny");
+  if (is_gcc()) {
+    EXPECT_THAT(pgo({"train"}).err, HasSubstr("a/util.c and b/util.c apart"));
+    return;
+  }
+  train();
+  EXPECT_EQ(stored_count("first"), 10);
+  EXPECT_EQ(stored_count("second"), 20);
+}
+
 TEST_P(Counts, LibraryThatEndsTheProcessAndHidesItsSymbols) {
   write_source("library.c", "COUNTED(part) void finish(void) { REPEAT(50, part); _exit(0); }");
   write("src/exports", "{ global: finish; local: *; };");
