@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "farm/slurm.hpp"
-#include "farm/wire.hpp"
+#include "farm/message.hpp"
 #include "process/spawn.hpp"
 #include "support/collections.hpp"
 #include "train/identity.hpp"

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "farm/slurm.hpp"
-#include "farm/wire.hpp"
+#include "farm/message.hpp"
 #include "process/interrupt.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"

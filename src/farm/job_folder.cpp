@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "farm/wire.hpp"
+#include "farm/message.hpp"
 #include "support/digest.hpp"
 
 namespace pgokit::farm {

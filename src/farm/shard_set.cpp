@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "farm/wire.hpp"
+#include "farm/message.hpp"
 #include "support/collections.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -2,7 +2,7 @@
 
 #include "farm/timing.hpp"
 #include "farm/training.hpp"
-#include "farm/wire.hpp"
+#include "farm/message.hpp"
 #include "process/interrupt.hpp"
 #include "support/collections.hpp"
 #include "support/job_slots.hpp"

@@ -4,9 +4,9 @@
 
 #include "bench/machine.hpp"
 #include "farm/campaign.hpp"
+#include "farm/message.hpp"
 #include "farm/parts.hpp"
 #include "farm/slurm.hpp"
-#include "farm/wire.hpp"
 #include "support/collections.hpp"
 
 namespace pgokit::farm {
@@ -14,9 +14,8 @@ namespace {
 
 constexpr size_t usual_batch = 10;
 
-// A contest, with its entrants by number.
+// A contest without its configuration, and with its entrants by number.
 struct NumberedContest {
-  Configuration configuration;
   Indices entrants;
   bool known_to_share = false;
 };
@@ -24,7 +23,8 @@ struct NumberedContest {
 struct Order {
   Project project;
   std::vector<bench::Entrant> entrants;
-  std::vector<NumberedContest> contests;
+  std::vector<Configuration> configurations;
+  std::vector<NumberedContest> contests;  // one for each configuration
   bench::Schedule schedule;
 };
 
@@ -44,23 +44,20 @@ Order order_of(const Project& project, const std::vector<bench::Contest>& contes
     return entry->second;
   };
   for (const bench::Contest& each : contests) {
-    order.contests.push_back(
-        {each.configuration, map_to_vector(each.entrants, number_of), each.known_to_share});
+    order.configurations.push_back(each.configuration);
+    order.contests.push_back({map_to_vector(each.entrants, number_of), each.known_to_share});
   }
   return order;
 }
 
 // Without the seed, which is new in each command.
 std::string key_of(const Order& order) {
-  Digest digest =
-      digest_of_work(order.project, map_to_vector(order.contests, &NumberedContest::configuration),
-                     map_to_vector(order.entrants, &bench::Entrant::subject));
+  Digest digest = digest_of_work(order.project, order.configurations,
+                                 map_to_vector(order.entrants, &bench::Entrant::subject));
   bench::Schedule schedule = order.schedule;
   schedule.seed = 0;
   digest.add("schedule", encode(schedule)).add("entrants", encode(order.entrants));
-  for (const NumberedContest& contest : order.contests)
-    digest.add("contest", encode(std::pair(contest.entrants, contest.known_to_share)));
-  return digest.hex();
+  return digest.add("contests", encode(order.contests)).hex();
 }
 
 // A sweep's times are compared with each other, so it is never split between nodes.
@@ -71,7 +68,7 @@ std::vector<Indices> batches_of(const Order& order, bool alone) {
   std::vector<Indices> batches;
   std::map<std::string, size_t> batch_of_sweep;
   for (size_t index = 0; index < order.contests.size(); ++index) {
-    const Workload& workload = *order.contests[index].configuration.workload;
+    const Workload& workload = *order.configurations[index].workload;
     if (runner::may_overlap(workload, order.schedule.rules.overlap) == alone) continue;
     if (batch_of_sweep.contains(workload.name)) {
       batches[batch_of_sweep[workload.name]].push_back(index);
@@ -87,6 +84,7 @@ std::vector<Indices> batches_of(const Order& order, bool alone) {
 // With its share of the measuring time.
 Task task_for(const Order& whole, const Indices& batch, bool alone) {
   Order order{whole.project, whole.entrants,
+              map_to_vector(batch, [&](size_t index) { return whole.configurations[index]; }),
               map_to_vector(batch, [&](size_t index) { return whole.contests[index]; }),
               whole.schedule};
   const double share =
@@ -137,8 +135,8 @@ std::string time_batch(const std::string& input, const fs::path& attempt, Progre
   bench::assign_folders(order.entrants, attempt / "subjects");
   const auto contests = map_to_vector(order.contests, [&](const NumberedContest& contest) {
     const auto entrant = [&](size_t number) { return &std::as_const(order.entrants).at(number); };
-    return bench::Contest{contest.configuration, map_to_vector(contest.entrants, entrant),
-                          contest.known_to_share};
+    return bench::Contest{order.configurations.at(&contest - order.contests.data()),
+                          map_to_vector(contest.entrants, entrant), contest.known_to_share};
   });
   const Machine machine = bench::describe_machine();
   Outcome outcome{bench::measure(order.project, contests, order.schedule, progress),

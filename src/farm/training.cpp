@@ -7,7 +7,7 @@
 #include "farm/campaign.hpp"
 #include "farm/parts.hpp"
 #include "farm/seen_inputs.hpp"
-#include "farm/wire.hpp"
+#include "farm/message.hpp"
 #include "support/collections.hpp"
 #include "train/profile_cache.hpp"
 

@@ -2,8 +2,10 @@
 
 #include <random>
 
+#include "farm/message.hpp"
+#include "farm/seen_inputs.hpp"
 #include "farm/shard.hpp"
-#include "farm/wire.hpp"
+#include "model/json.hpp"
 
 namespace pgokit::farm {
 namespace {
@@ -23,7 +25,7 @@ TEST(ShardShares, HoldEachConfigurationOnceAndAreEven) {
   }
 }
 
-TEST(Wire, KeepsAnyBytesAndSharingAndRefusesEveryTruncation) {
+TEST(Messages, KeepAnyBytesAndSharingAndRefuseEveryTruncation) {
   using Configurations = std::vector<Configuration>;
   const std::string odd("\xff\0'\n", 4);
   const auto workload = std::make_shared<Workload>(Workload{
@@ -35,6 +37,22 @@ TEST(Wire, KeepsAnyBytesAndSharingAndRefusesEveryTruncation) {
   EXPECT_EQ(back.at(1).workload->command, workload->command);
   for (size_t size = 0; size < bytes.size(); ++size)
     EXPECT_THROW(decode<Configurations>(bytes.substr(0, size)), Failure);
+}
+
+TEST(Messages, KeepWhatTheStoredSpellingsLeaveOut) {
+  const Measurement measurement{
+      .cell = {{"a", "1"}, {"b", "2"}},
+      .method = Method::self_timed,
+      .series = {{"pgo", {{.round = 3, .wall = Seconds(0.1), .reported = Seconds(0)}}}}};
+  const auto back = decode<Measurement>(encode(measurement));
+  EXPECT_EQ(Json(back), Json(measurement));
+  EXPECT_EQ(back.series.at(0).samples.at(0).wall, Seconds(0.1));
+  EXPECT_EQ(back.series.at(0).samples.at(0).reported, Seconds(0));
+  EXPECT_EQ(back.series.at(0).samples.at(0).system, std::nullopt);
+
+  SeenInputs inputs;
+  inputs.add(train::Footprint{.inputs = {{"/a", train::Input::Aspect::listing, "state"}}});
+  EXPECT_EQ(decode<SeenInputs>(encode(inputs)).read.begin()->second.state, "state");
 }
 
 }  // namespace
