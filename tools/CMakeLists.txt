@@ -29,9 +29,13 @@ target_link_libraries(pgokit-cc PRIVATE pgokit_builder)
 add_executable(pgokit-supervisor supervisor.cpp)
 target_include_directories(pgokit-supervisor PRIVATE ../src)
 target_link_libraries(pgokit-supervisor PRIVATE
-  $<TARGET_FILE:pgokit_process> $<TARGET_FILE:pgokit_support>)
+  $<TARGET_FILE:pgokit_process> $<TARGET_FILE:pgokit_support> pgokit_boost_process)
 add_dependencies(pgokit-supervisor pgokit_process)
-if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(boost_process_is_shared)
+  message(STATUS "Boost.Process has no static library, so peak memory will not read below about 5 MB")
+  set_target_properties(pgokit-cc pgokit-supervisor PROPERTIES
+    INSTALL_RPATH "$ORIGIN/../../lib/pgokit" INSTALL_RPATH_USE_LINK_PATH ON)
+elseif(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_options(pgokit-supervisor PRIVATE -static)
 endif()
 
