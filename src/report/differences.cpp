@@ -166,7 +166,7 @@ std::string describe_needs(const Requirements& needs) {
 }
 
 void add_differences(Output& output, const Run& run) {
-  // Commands have no facts, and neither have the runs that earlier versions stored.
+  // Commands and imported results have no facts.
   const auto is_known = [](const VariantRecord& each) {
     return each.facts.code_bytes > 0 || !each.facts.compiler.empty();
   };

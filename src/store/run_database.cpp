@@ -2,7 +2,6 @@
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <SQLiteCpp/VariadicBind.h>
-#include <fmt/core.h>
 
 #include <array>
 #include <set>
@@ -27,15 +26,9 @@ constexpr const char* schema = R"(
   CREATE TABLE samples (
     measurement INTEGER NOT NULL REFERENCES measurements, variant TEXT NOT NULL,
     round INTEGER NOT NULL, mode TEXT NOT NULL, wall REAL NOT NULL, cpu REAL NOT NULL,
-    peak_bytes INTEGER NOT NULL, reported REAL, metrics TEXT);
+    peak_bytes INTEGER NOT NULL, reported REAL, metrics TEXT, system REAL);
   CREATE INDEX measurements_by_run ON measurements (run);
   CREATE INDEX samples_by_measurement ON samples (measurement);
-  PRAGMA user_version = 1;
-)";
-
-// Only saving a run does this, so that a database which is merely read stays as it was.
-constexpr const char* to_format_2 = R"(
-  ALTER TABLE samples ADD COLUMN system REAL;
   PRAGMA user_version = 2;
 )";
 
@@ -43,10 +36,6 @@ constexpr const char* to_format_2 = R"(
 constexpr const char* conclusions_table =
     "CREATE TABLE IF NOT EXISTS conclusions (run INTEGER PRIMARY KEY, version TEXT NOT NULL, "
     "details TEXT NOT NULL)";
-
-int format_of(SQLite::Database& database) {
-  return database.execAndGet("PRAGMA user_version").getInt();
-}
 
 // Runs `work` in one transaction, on a database that has the schema.
 template <typename Work>
@@ -62,7 +51,7 @@ auto with_database(const fs::path& file, const Work& work,
                               SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX,
                               patience_ms);
     SQLite::Transaction transaction(database, behaviour);
-    const int format = format_of(database);
+    const int format = database.execAndGet("PRAGMA user_version").getInt();
     if (format > database_format) {
       throw Failure(ErrorCode::newer_format, file.string() + " was written by a newer pgokit",
                     "Upgrade pgokit.");
@@ -93,41 +82,6 @@ void insert(SQLite::Statement& statement, const Columns&... columns) {
   statement.clearBindings();
 }
 
-// Parsing their JSON would be most of the work of loading a run. But a sample's metrics nearly
-// always differ from the last sample's only in their values, and then only those are read.
-class MetricsReader {
- public:
-  const std::vector<Metric>& read(std::string_view text) {
-    if (!take_values(text)) {
-      Json::parse(text).get_to(metrics_);
-      last_parsed_ = text;
-    }
-    return metrics_;
-  }
-
- private:
-  bool take_values(std::string_view text) {
-    constexpr std::string_view key = R"("value":)";  // a string would have its quotes escaped
-    std::string_view model = last_parsed_;
-    for (Metric& metric : metrics_) {
-      const size_t at = model.find(key);
-      if (at == std::string_view::npos) return false;
-      const size_t start = at + key.size();
-      if (!text.starts_with(model.substr(0, start))) return false;
-      const size_t end = text.find_first_of(",}", start);
-      const auto value = parse_number(text.substr(start, end - start));
-      if (!value || end == std::string_view::npos) return false;
-      metric.value = *value;
-      text.remove_prefix(end);
-      model.remove_prefix(model.find_first_of(",}", start));
-    }
-    return !text.empty() && text == model;
-  }
-
-  std::string last_parsed_;
-  std::vector<Metric> metrics_;
-};
-
 Mode mode_named(std::string_view name) {
   static const auto known =
       map_to_vector(std::array{Mode::cold, Mode::solo, Mode::shared},
@@ -136,7 +90,7 @@ Mode mode_named(std::string_view name) {
   return entry == nullptr ? Mode::cold : entry->second;
 }
 
-void read_samples(SQLite::Statement& query, MetricsReader& metrics, Measurement& measurement) {
+void read_samples(SQLite::Statement& query, Measurement& measurement) {
   while (query.executeStep()) {
     const std::string variant = query.getColumn(0);
     if (measurement.series.empty() || measurement.series.back().variant != variant) {
@@ -148,7 +102,7 @@ void read_samples(SQLite::Statement& query, MetricsReader& metrics, Measurement&
                   .cpu = Seconds(query.getColumn(4).getDouble()),
                   .peak_bytes = query.getColumn(5).getInt64()};
     if (!query.isColumnNull(6)) sample.reported = Seconds(query.getColumn(6).getDouble());
-    if (!query.isColumnNull(7)) sample.metrics = metrics.read(query.getColumn(7).getText());
+    if (!query.isColumnNull(7)) Json::parse(query.getColumn(7).getText()).get_to(sample.metrics);
     if (!query.isColumnNull(8)) sample.system = Seconds(query.getColumn(8).getDouble());
     measurement.series.back().samples.push_back(std::move(sample));
   }
@@ -245,7 +199,6 @@ bool has_unfinished_comparison(const fs::path& file, int64_t latest_id) {
 void save_run(const fs::path& file, Run& run) {
   keep_mentioned_words(run);
   run.id = change_database(file, [&](SQLite::Database& database) {
-    if (format_of(database) == 1) database.exec(to_format_2);
     SQLite::Statement runs(database, "INSERT INTO runs VALUES (NULL, ?)");
     SQLite::Statement measurements(database, "INSERT INTO measurements VALUES (NULL, ?, ?, ?)");
     SQLite::Statement samples(database,
@@ -278,7 +231,7 @@ std::vector<Run> list_runs(const fs::path& file, const RunFilter& filter) {
     SQLite::Statement query(database, R"(
       SELECT id, details FROM runs
       WHERE id <= ?1 AND (?2 = '[]' OR
-        coalesce(json_extract(details, '$.kind'), 'project') IN (SELECT value FROM json_each(?2)))
+        json_extract(details, '$.kind') IN (SELECT value FROM json_each(?2)))
       ORDER BY id DESC LIMIT ?3)");
     SQLite::bind(query, filter.up_to, Json(filter.kinds).dump(), filter.most);
     std::vector<Run> runs;
@@ -330,16 +283,14 @@ Run load_run(const fs::path& file, std::optional<int64_t> id) {
         database, "SELECT id, details FROM measurements WHERE run = ? ORDER BY id");
     SQLite::Statement samples(
         database,
-        fmt::format("SELECT variant, round, mode, wall, cpu, peak_bytes, reported, metrics, {} "
-                    "FROM samples WHERE measurement = ? ORDER BY rowid",
-                    format_of(database) == 1 ? "NULL" : "system"));
+        "SELECT variant, round, mode, wall, cpu, peak_bytes, reported, metrics, system "
+        "FROM samples WHERE measurement = ? ORDER BY rowid");
     measurements.bind(1, wanted);
-    MetricsReader metrics;
     while (measurements.executeStep()) {
       run.measurements.push_back(
           Json::parse(measurements.getColumn(1).getText()).get<Measurement>());
       samples.bind(1, measurements.getColumn(0).getInt64());
-      read_samples(samples, metrics, run.measurements.back());
+      read_samples(samples, run.measurements.back());
     }
     return run;
   });

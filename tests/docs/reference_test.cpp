@@ -97,7 +97,7 @@ TEST_F(Reference, MentionsNoOptionThatIsGone) {
     for (const cli::Parameter& option : command.options) append(real, option.flags);
   }
   for (const Page& page : all_pages()) {
-    // The options on those pages are apt's, a workload's or an earlier version's.
+    // The options on those pages are apt's or a workload's.
     if (!page.name.starts_with("docs/") || page.name == "docs/installing.md") continue;
     for (const std::string& flag : matches_of("^(--[a-z-]+)", join(page.code, "\n")))
       EXPECT_TRUE(has(real, flag)) << page.name << " mentions " << flag;

@@ -31,7 +31,7 @@ Consumer::Consumer() {
 
 void Consumer::write_project(const std::string& body, const std::string& languages) const {
   write("app/CMakeLists.txt", "cmake_minimum_required(VERSION 3.16)\nproject(app " + languages +
-                                  ")\nfind_package(pgokit 0.1 REQUIRED)\n" + body + "\n");
+                                  ")\nfind_package(pgokit 0.3 REQUIRED)\n" + body + "\n");
 }
 
 void Consumer::write_simple_project(const std::string& more) const {

@@ -92,48 +92,9 @@ TEST_F(RunDatabase, GivesEveryRunBackExactly) {
   EXPECT_EQ(refusal(4), "no-run");
 }
 
-TEST_F(RunDatabase, TellsApartMetricsThatAreNearlyAlike) {
-  const std::vector<Metric> kinds = {{"a", 0, "s"},
-                                     {"a", 0, "B"},
-                                     {"b", 0, "s"},
-                                     {"a", 0, "s", Better::higher},
-                                     {R"("value":1,"value":)", 0, "\\"},
-                                     {R"("value":2,"value":)", 0, "\\"}};
-  const std::vector values = {0.0, -1.5, 3.0, 1e300, 5e-324, 0.1 + 0.2};
-  std::mt19937_64 random(1);
+TEST_F(RunDatabase, OfANewerFormatIsRefused) {
   auto stored = random_run(1);
-  std::vector<Metric> metrics;
-  for (int round = 0; round < 2000; ++round) {
-    if (random() % 4 == 0) metrics.resize(random() % 4);
-    for (Metric& metric : metrics) {
-      if (random() % 4 == 0) metric = kinds[random() % kinds.size()];
-      metric.value = values[random() % values.size()];
-    }
-    stored.measurements.front().series.front().samples.push_back({.metrics = metrics});
-  }
   store::save_run(file, stored);
-  EXPECT_EQ(everything_in(store::load_run(file, stored.id)), everything_in(stored));
-}
-
-TEST_F(RunDatabase, OfFormat1IsReadAsItIsAndUpgradedBySaving) {
-  auto earlier = random_run(1);
-  for (Measurement& measurement : earlier.measurements) {
-    for (Series& series : measurement.series) {
-      for (Sample& sample : series.samples) sample.system.reset();
-    }
-  }
-  store::save_run(file, earlier);
-  SQLite::Database(file.string(), SQLite::OPEN_READWRITE)
-      .exec("ALTER TABLE samples DROP COLUMN system; PRAGMA user_version = 1");
-  const std::string bytes = read(file);
-  EXPECT_EQ(everything_in(store::load_run(file, 1)), everything_in(earlier));
-  EXPECT_EQ(read(file), bytes);
-
-  auto later = random_run(2);
-  store::save_run(file, later);
-  EXPECT_EQ(everything_in(store::load_run(file, 1)), everything_in(earlier));
-  EXPECT_EQ(everything_in(store::load_run(file, 2)), everything_in(later));
-
   SQLite::Database(file.string(), SQLite::OPEN_READWRITE).exec("PRAGMA user_version = 3");
   EXPECT_EQ(refusal(1), "newer-format");
 }
