@@ -55,7 +55,7 @@ function(_pgokit_apply_profile project folder targets)
     target_compile_options(${target} PRIVATE
       "$<$<AND:${when},$<COMPILE_LANGUAGE:C,CXX>>:SHELL:${manifest_compile}>")
     if(manifest_family STREQUAL "gcc")
-      _pgokit_let_gcc_read_thunks(${target})
+      _pgokit_add_gcc_launcher(${target} "${folder}/${manifest_profile}")
       _pgokit_make_gcc_see_real_paths(${target})
     endif()
     _pgokit_is_linked(linked ${target})

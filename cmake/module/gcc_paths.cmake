@@ -16,6 +16,11 @@ function(_pgokit_gcc_path_problem out profile targets)
     return()  # the paths are hashes
   endif()
   _pgokit_glob_literal(profile "${profile}")
+  file(GLOB named "${profile}/*#*")
+  file(GLOB nameless "${profile}/outside-*")
+  if(nameless AND NOT named)
+    return()  # so are all of these; see gcc_launcher.sh
+  endif()
   foreach(target IN LISTS targets)
     get_property(folder TARGET ${target} PROPERTY BINARY_DIR)
     file(RELATIVE_PATH objects "${CMAKE_BINARY_DIR}" "${folder}/CMakeFiles/${target}.dir")
@@ -29,10 +34,19 @@ function(_pgokit_gcc_path_problem out profile targets)
   set(${out} "${rule}, and this one was trained with the objects in other folders" PARENT_SCOPE)
 endfunction()
 
-function(_pgokit_let_gcc_read_thunks target)
-  get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
-  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
-               sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/gcc_launcher.sh" ${launcher})
+# C has no thunks, so needs it only for counts that are stored under a digest.
+function(_pgokit_add_gcc_launcher target profile)
+  _pgokit_glob_literal(profile "${profile}")
+  file(GLOB nameless "${profile}/outside-*")
+  set(languages CXX)
+  if(nameless)
+    list(APPEND languages C)
+  endif()
+  foreach(language IN LISTS languages)
+    get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+    set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
+                 sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/gcc_launcher.sh" ${launcher})
+  endforeach()
 endfunction()
 
 # GCC takes its working folder from $PWD if that is valid. So behind a symbolic link, an object's

@@ -25,7 +25,7 @@ std::vector<fs::path> possible_notes(const Command& command) {
 
 bool has_thunk(const fs::path& notes) {
   if (std::error_code no_such_name; !fs::is_regular_file(notes, no_such_name)) return false;
-  return std::ranges::any_of(profile::read_function_names(notes), [](const auto& function) {
+  return std::ranges::any_of(profile::read_notes(notes).functions, [](const auto& function) {
     return profile::is_thunk(function.second);
   });
 }

@@ -8,6 +8,7 @@
 #include "builder/call_edits.hpp"
 #include "builder/compiler_call.hpp"
 #include "builder/finishing.hpp"
+#include "profile/gcc_profile.hpp"
 #include "support/collections.hpp"
 #include "support/memory_file.hpp"
 #include "support/text.hpp"
@@ -47,6 +48,17 @@ void check_names_for_gcc(const std::vector<fs::path>& sources) {
         "GCC cannot keep the counts of {} and {} apart, since they have the same name and are "
         "compiled in one call. Compile them in separate calls, rename one, or use Clang.",
         namesake->second.string(), source.string()));
+  }
+}
+
+void point_gcc_at_nameless_counts(const fs::path& object, Command& flags) {
+  const auto use = std::ranges::find_if(
+      flags, [](const std::string& flag) { return flag.starts_with("-fprofile-use="); });
+  const std::string name = profile::nameless_counts(object);
+  if (use != flags.end() &&
+      fs::exists(fs::path(use->substr(use->find('=') + 1)) / (name + ".gcda"))) {
+    append(flags, {"-dumpbase", "./" + name,
+                   "-fprofile-prefix-path=" + (fs::current_path() / ".").string()});
   }
 }
 
@@ -129,6 +141,8 @@ int wrap_c_compiler(const fs::path& area, const Command& compiler, Command argum
       check_length_for_gcc(object, plan->relative_to);
       check_names_for_gcc(call.sources);
       make_output_relative(arguments, object);
+      point_gcc_at_nameless_counts(object.lexically_normal().lexically_relative(plan->relative_to),
+                                   plan->flags.compile);
     }
     const auto single = as_single_compile(arguments, plan->flags.compile);
     if (single && !plan->cache.empty()) {

@@ -2,6 +2,7 @@
 
 #include "model/json.hpp"
 #include "recipe/names.hpp"
+#include "report/committed_text.hpp"
 #include "store/profile_store.hpp"
 #include "support/digest.hpp"
 #include "verdict/decision.hpp"
@@ -81,7 +82,11 @@ void Choice::replace_training(const Recipe& plain, std::vector<Contribution> con
   has_new_training_ = true;
   manifest_.project = project_.name;
   manifest_.compiler = toolchains_.compilers().id;
+  report::CommittedText committed(project_);
   manifest_.build = {build.system, build.args, build.targets};
+  for (std::string& word : manifest_.build.args) word = committed.argument(word);
+  for (std::string& target : manifest_.build.targets) target = committed.sentence(target);
+  for (Contribution& each : contributions) each.name = committed.configuration(each.name);
   manifest_.profile = {.file = plain.trained.profile.filename(),
                        .digest = digest_of_path(plain.trained.profile),
                        .counting = plain.trained.counting,
@@ -189,6 +194,10 @@ void Choice::save(const fs::path& from) const {
   if (!has_new_training_ && Json(manifest_) == Json(catalog_.manifest())) return;
   Manifest manifest = manifest_;
   if (manifest.project.empty()) manifest.project = project_.name;
+  report::CommittedText committed(project_);
+  manifest.held_because = committed.sentence(manifest.held_because);
+  for (auto& [key, verdict] : manifest.verdicts)
+    verdict.reason = committed.sentence(verdict.reason);
   store::ProfileStore(project_.profiles).save(manifest, from);
 }
 

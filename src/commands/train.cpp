@@ -93,9 +93,12 @@ std::optional<std::string> loss_by_only(engine::Engine& engine, const Manifest& 
   if (!plain.is_partial) return std::nullopt;
   std::set<std::string> trained;
   for (const train::ConfigurationProfile& each : plain.training.profiles)
-    trained.insert(each.configuration.name);
+    trained.insert({each.configuration.name, configuration_tag(each.configuration.name)});
   auto lost = map_to_vector(stored.configurations, &Contribution::name);
-  std::erase_if(lost, [&](const std::string& name) { return trained.contains(name); });
+  std::erase_if(lost, [&](const std::string& name) {
+    return trained.contains(name) ||
+           trained.contains(name.substr(std::min(name.rfind(" #"), name.size())));
+  });
   if (lost.empty()) return std::nullopt;
   return "--only leaves out " + some_of(lost) + ", which the stored profile has";
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "config/matrix.hpp"
+#include "recipe/names.hpp"
 #include "runner/harness.hpp"
 
 namespace pgokit::engine {
@@ -24,7 +25,7 @@ std::vector<Configuration> to_train(const Project& project, const std::vector<st
   if (added.empty()) return configurations;
   for (const auto& workload : project.workloads) {
     for (const Configuration& each : config::every_training_configuration(*workload)) {
-      if (has(added, each.name) &&
+      if (has_name_of(added, each.name) &&
           find_by(configurations, &Configuration::name, each.name) == nullptr)
         configurations.push_back(each);
     }

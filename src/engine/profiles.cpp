@@ -2,6 +2,7 @@
 
 #include "builder/finishing.hpp"
 #include "engine/configurations.hpp"
+#include "recipe/names.hpp"
 #include "runner/runner.hpp"
 #include "store/profile_store.hpp"
 #include "support/digest.hpp"
@@ -25,7 +26,7 @@ std::set<std::string> hottest_functions(const Collected& collected,
                                         const std::vector<std::string>& configurations) {
   std::set<std::string> names;
   for (const train::ConfigurationProfile& each : collected.training.profiles) {
-    if (!has(configurations, each.configuration.name)) continue;
+    if (!has_name_of(configurations, each.configuration.name)) continue;
     for (const profile::Function& function : toolchain::read_profile(each.file).functions) {
       if (function.weight() * 10 >= each.count) names.insert(function.name);
     }
@@ -51,8 +52,9 @@ const Collected& Profiles::counts_for(const Variant& variant) {
   const Collected& usual = plain();
   Collection collection = collector_.collection_for(variant);
   std::erase_if(collection.added, [&](const std::string& name) {
-    return std::ranges::any_of(usual.training.profiles,
-                               [&](const auto& each) { return each.configuration.name == name; });
+    return std::ranges::any_of(usual.training.profiles, [&](const auto& each) {
+      return is_name_of(name, each.configuration.name);
+    });
   });
   if (collection.recipe == Recipe() && collection.added.empty()) return usual;
   const std::string key =
@@ -70,8 +72,9 @@ std::vector<Contribution> Profiles::merge(const Collected& collected, const Reci
   for (const train::ConfigurationProfile& each : collected.training.profiles) {
     if (!only.empty() && !only.contains(each.configuration.name)) continue;
     profiles.push_back(each);
-    const auto factor = spec.weights.find(each.configuration.name);
-    if (factor != spec.weights.end()) profiles.back().weight *= factor->second;
+    for (const auto& [name, factor] : spec.weights) {
+      if (is_name_of(name, each.configuration.name)) profiles.back().weight *= factor;
+    }
   }
   const toolchain::Toolchain& toolchain = toolchains_.of(recipe);
   TrainSettings settings = context_.project.train;

@@ -1,7 +1,11 @@
 #include "profile/gcc_profile.hpp"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MD5.h>
+
 #include "support/error.hpp"
 #include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace pgokit::profile {
 namespace {
@@ -23,19 +27,46 @@ fs::path find_notes(const fs::path& folder, const std::string& name) {
   return {};
 }
 
+// Build systems differ in what they put for a slash, a dot or a space.
+std::string without_punctuation(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char each) { return std::isalnum(each) == 0; }, '_');
+  return text;
+}
+
+// CMake and Meson name an object after its source's absolute path, if that is outside their folder.
+bool has_absolute_path(const std::string& object, const Notes& notes) {
+  return std::ranges::any_of(notes.folders, [&](fs::path folder) {
+    constexpr int root_and_two_names = 3;
+    while (std::distance(folder.begin(), folder.end()) > root_and_two_names)
+      folder = folder.parent_path();
+    return contains(without_punctuation(object), without_punctuation(folder.string() + "/"));
+  });
+}
+
 }  // namespace
+
+std::string nameless_counts(fs::path object) {
+  const auto digest = llvm::MD5::hash(llvm::arrayRefFromStringRef(object.replace_extension().native()));
+  return "outside-" + digest.digest().str().str();
+}
 
 void GccProfile::add_raw(const fs::path& file, const fs::path& build) {
   const std::string object = file.filename();
-  objects_[object].add(Gcda(file), 1);
-  if (names_.contains(object)) return;
-  const fs::path notes = find_notes(build, fs::path(object).replace_extension(".gcno"));
-  if (notes.empty()) {
-    throw Failure(ErrorCode::bad_profile,
-                  "the compiler's notes on " + object + " are not in " + build.string(),
-                  "Let the build keep its .gcno files where the compiler writes them.");
+  std::string& stored = stored_names_[object];
+  if (stored.empty()) {
+    const fs::path gcno = find_notes(build, fs::path(object).replace_extension(".gcno"));
+    if (gcno.empty()) {
+      throw Failure(ErrorCode::bad_profile,
+                    "the compiler's notes on " + object + " are not in " + build.string(),
+                    "Let the build keep its .gcno files where the compiler writes them.");
+    }
+    Notes notes = read_notes(gcno);
+    stored = has_absolute_path(object, notes)
+                 ? nameless_counts(gcno.lexically_relative(build)) + ".gcda"
+                 : object;
+    names_[stored] = std::move(notes.functions);
   }
-  names_[object] = read_function_names(notes);
+  objects_[stored].add(Gcda(file), 1);
 }
 
 void GccProfile::add(const fs::path& folder, uint64_t multiplier) {

@@ -9,6 +9,11 @@
 
 namespace pgokit::profile {
 
+// A profile is published, so an object whose path has a path of this machine within it is stored
+// under this name instead, and GCC must be told. `object` is relative to the build folder.
+// cmake/module/gcc_launcher.sh makes the same name.
+std::string nameless_counts(fs::path object);
+
 class GccProfile {
  public:
   // One of an instrumented program's own files; `build` is the folder that has its object.
@@ -24,6 +29,7 @@ class GccProfile {
  private:
   std::map<std::string, Gcda> objects_;
   std::map<std::string, std::map<uint32_t, std::string>> names_;
+  std::map<std::string, std::string> stored_names_;  // of raw files
 };
 
 }  // namespace pgokit::profile

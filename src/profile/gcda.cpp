@@ -186,22 +186,24 @@ std::string Gcda::bytes() const {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
 }
 
-std::map<uint32_t, std::string> read_function_names(const fs::path& gcno) {
+Notes read_notes(const fs::path& gcno) {
   const MappedFile mapped(gcno);
   Cursor input(mapped.bytes(), gcno);
   input.take(4 * sizeof(uint32_t));
-  input.text();  // the working directory
+  const fs::path working_folder = input.text();
   input.word();
-  std::map<uint32_t, std::string> names;
+  Notes notes{.folders = {working_folder}};
   while (!input.at_end()) {
     const uint32_t tag = input.word();
     Cursor record(input.take(input.word()), gcno);
     if (tag != function_tag) continue;
     const uint32_t id = record.word();
     record.take(2 * sizeof(uint32_t));
-    names[id] = record.text();
+    notes.functions[id] = record.text();
+    record.word();
+    notes.folders.insert((working_folder / record.text()).lexically_normal().parent_path());
   }
-  return names;
+  return notes;
 }
 
 }  // namespace pgokit::profile

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -47,7 +48,12 @@ inline bool is_thunk(const std::string& symbol) {
   return symbol.starts_with("_ZTh") || symbol.starts_with("_ZTv");
 }
 
-// From the notes that -ftest-coverage writes beside an object: each function's symbol, by its id.
-std::map<uint32_t, std::string> read_function_names(const fs::path& gcno);
+// What -ftest-coverage writes beside an object.
+struct Notes {
+  std::map<uint32_t, std::string> functions;  // their symbols, by id
+  std::set<fs::path> folders;                 // of the compile, and of its sources
+};
+
+Notes read_notes(const fs::path& gcno);
 
 }  // namespace pgokit::profile

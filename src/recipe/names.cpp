@@ -1,6 +1,7 @@
 #include "recipe/names.hpp"
 
 #include "support/collections.hpp"
+#include "support/digest.hpp"
 #include "support/text.hpp"
 
 namespace pgokit {
@@ -46,6 +47,19 @@ std::string name_of(const Recipe& recipe) {
   if (!spec.weights.empty()) parts.emplace_back("reweighed");
   if (!spec.withheld.empty()) parts.emplace_back("withheld");
   return join(parts, "+");
+}
+
+std::string configuration_tag(const std::string& name) {
+  return " #" + Digest().add("configuration", name).hex();
+}
+
+bool is_name_of(const std::string& stored, const std::string& configuration) {
+  return stored == configuration || stored.ends_with(configuration_tag(configuration));
+}
+
+bool has_name_of(const std::vector<std::string>& stored, const std::string& configuration) {
+  return std::ranges::any_of(
+      stored, [&](const std::string& each) { return is_name_of(each, configuration); });
 }
 
 std::vector<std::string> step_names(const Recipe& recipe) {

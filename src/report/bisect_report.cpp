@@ -82,7 +82,8 @@ Output describe(const Bisection& bisection) {
                  {"candidates", bisection.candidates},
                  {"commits", bisection.commits},
                  {"configurations", bisection.configurations},
-                 {"builds", bisection.builds}}};
+                 {"builds", bisection.builds}},
+                bisection.candidates};
   if (!names.empty()) {
     output.document.back().blocks.emplace_back(
         List{map_to_vector(bisection.culprits, [](const Culprit& culprit) {

@@ -9,6 +9,7 @@
 #include "model/build_facts_json.hpp"
 #include "recipe/names.hpp"
 #include "report/plain_text.hpp"
+#include "report/privacy.hpp"
 #include "report/quantities.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
@@ -174,7 +175,7 @@ void add_differences(Output& output, const Run& run) {
 }
 
 Output describe(const Difference& difference) {
-  Output output;
+  Output output{.settings = settings_of(difference.variants)};
   add_builds(output, difference.variants, true);
   add_functions(output, difference);
   add_findings(output, difference.findings);

@@ -10,6 +10,7 @@ namespace pgokit::report {
 struct Output {
   Document document;
   Json json;
+  std::vector<std::string> settings;  // the flags and build options that they quote
 };
 
 // Adds them to both forms.

@@ -5,19 +5,17 @@
 #include <array>
 #include <utility>
 
+#include "explain/flags.hpp"
 #include "model/json.hpp"
 #include "recipe/names.hpp"
 #include "report/private_text.hpp"
-#include "store/private_words.hpp"
+#include "report/public_values.hpp"
 #include "support/collections.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::report {
 namespace {
-
-constexpr std::array words_before_a_command = {"-c",   "time", "!",     "{",     "if", "then",
-                                               "elif", "else", "while", "until", "do"};
 
 // These hold pgokit's vocabulary, which figures and scripts depend on, and never a user's text.
 const std::set<std::string> fixed_keys = {"activity", "better",   "code",  "commit",
@@ -30,21 +28,6 @@ bool is_our_word(const std::string& word) {
          has(std::array{instrumented_variant, "run", "bench", "build", "import", "crossval",
                         "command", "markdown", "pgokit", "Release", "RelWithDebInfo"},
              word);
-}
-
-// Such as 12.2.0, which compilers and libraries share with a variable. Not an IP address.
-bool is_version(std::string_view value) {
-  const auto dots = std::ranges::count(value, '.');
-  return (dots == 1 || dots == 2) &&
-         value.find_first_not_of("0123456789.") == std::string_view::npos;
-}
-
-// A switch or a count of threads is what is being compared, and tells nothing of its owner.
-bool is_harmless(std::string_view value) {
-  return value.empty() || value.starts_with('$') ||
-         (value.starts_with('{') && value.find_first_of("}\":") == value.size() - 1) ||
-         (value.size() <= 3 && parse_number(value)) || is_version(value) ||
-         has(std::array{"ON", "OFF", "on", "off", "true", "false"}, value);
 }
 
 // The names under which the project publishes itself stay, though a CI service's variables may
@@ -63,35 +46,59 @@ std::vector<PrivateWord> words_for(const Run& run, const std::vector<PrivateWord
   return words;
 }
 
+// "-Dapi-key:STRING" gives "$api_key".
+std::string variable_for(std::string name) {
+  name = name.substr(name.find_last_of(" ,") + 1);
+  name = name.substr(0, name.find(':')).substr(name.starts_with("-D") ? 2 : 0);
+  std::ranges::replace_if(name, [](unsigned char each) { return std::isalnum(each) == 0; }, '_');
+  return "$" + name.erase(0, name.find_first_not_of('_'));
+}
+
 }  // namespace
 
-Redactor::Redactor(const std::vector<PrivateWord>& words) {
-  // In this order, a word comes before any that it starts with.
-  std::map<std::string, std::string, std::greater<>> stand_ins;
-  for (const auto& [text, stand_in] : words) {
-    // Of two for one text the first counts, but a path from the project's folder is the most use.
-    if (!stand_ins.contains(text) || stand_in == ".") stand_ins[text] = stand_in;
+std::vector<std::string> settings_of(const std::vector<VariantRecord>& variants) {
+  std::vector<std::string> settings;
+  for (const VariantRecord& variant : variants) {
+    append(settings, variant.facts.compile_flags);
+    append(settings, variant.facts.link_flags);
+    for (const auto& [name, value] : variant.facts.options)
+      settings.push_back(fmt::format("{}={}", name, value));
   }
-  for (const auto& [text, stand_in] : stand_ins) {
+  for (std::string& setting : settings) setting = replace_all(setting, explain::in_some_calls, "");
+  return settings;
+}
+
+Redactor::Redactor(const std::vector<PrivateWord>& words) {
+  for (const auto& [text, stand_in] : words) {
     if (text.empty() || is_our_word(text) || (stand_in.starts_with('$') && is_version(text)))
       continue;
-    words_[text.front()].push_back({text, stand_in});
+    // Of two for one text the first counts, but a path from the project's folder is the most use.
+    std::string& known = words_[text.front()][text];
+    if (known.empty() || stand_in == ".") known = stand_in;
   }
 }
 
 Redactor::Redactor(const std::vector<PrivateWord>& words, const Run& run)
     : Redactor(words_for(run, words)) {
-  is_for_a_run_ = true;
-  std::map<std::string, std::vector<std::string>> axes;
+  learn(settings_of(run.variants));
   for (const Measurement& measurement : run.measurements) {
-    for (const auto& [axis, value] : measurement.cell) {
-      axes_.insert(axis);
-      axes[axis].push_back(value);
-    }
+    for (const auto& [axis, value] : measurement.cell) axes_[axis].insert(value);
   }
   keep_distinct(map_to_vector(run.variants, &VariantRecord::name));
   keep_distinct(map_to_vector(run.measurements, &Measurement::configuration));
-  for (const auto& [axis, values] : axes) keep_distinct(values);
+  for (const auto& [axis, values] : axes_) keep_distinct({values.begin(), values.end()});
+}
+
+void Redactor::learn(const std::vector<std::string>& settings) {
+  for (const std::string& setting : settings) {
+    const size_t equals = setting.find('=');
+    if (equals == std::string::npos) continue;
+    const std::string name = setting.substr(0, equals);
+    const std::string value = setting.substr(equals + 1);
+    if (is_public_value(name.substr(name.rfind(' ') + 1), value)) continue;
+    const std::string clean = masked(name);
+    words_[setting.front()][setting] = clean + "=" + numbered(variable_for(clean), value);
+  }
 }
 
 void Redactor::redact(Run& run) {
@@ -122,6 +129,7 @@ void Redactor::redact(Run& run) {
 }
 
 void Redactor::redact(Output& output) {
+  learn(output.settings);
   for_each_text(output.document, [&](std::string& text) { redact(text); });
   redact(output.json);
 }
@@ -134,9 +142,14 @@ void Redactor::redact(Json& json) {
   if (!json.is_object()) return;
   Json clean = Json::object();
   for (auto& [name, value] : json.get_ref<Json::object_t&>()) {
-    // A build option may have such a name too.
-    const bool has_path = value.is_string() && contains(value.get_ref<std::string&>(), "/");
-    if (!fixed_keys.contains(name) || has_path) redact(value);
+    if (name == "options" && value.is_object()) {
+      for (auto& [option, setting] : value.get_ref<Json::object_t&>()) {
+        const std::string whole = masked(option + "=" + setting.get<std::string>());
+        clean[name][masked(option)] = whole.substr(whole.find('=') + 1);
+      }
+      if (!value.empty()) continue;
+    }
+    if (!fixed_keys.contains(name)) redact(value);
     std::string key = name;
     // A key of ours is one plain word.
     if (key.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") != std::string::npos) redact(key);
@@ -152,82 +165,41 @@ void Redactor::redact(std::string& text) {
 }
 
 std::string Redactor::masked(std::string_view text) {
-  return without_words(without_assignments(text));
-}
-
-std::string Redactor::without_assignments(std::string_view text) {
   std::string result;
-  bool follows_env = false;  // with only options and assignments since
-  bool starts_command = true;
   for (size_t at = 0; at < text.size();) {
-    if (const std::string_view letter = text.substr(at, 1); contains(word_ends, letter)) {
-      starts_command = starts_command || contains(";&|([`\n", letter);
-      result += text[at++];
-      continue;
-    }
-    size_t end = std::min(text.find_first_of(word_ends, at), text.size());
-    const std::string_view word = text.substr(at, end - at);
-    const std::string_view name = assigned_name(word);
-    if (name.empty()) {
-      follows_env = has(std::array{"env", "export", "sudo"}, word) || word.ends_with("/env") ||
-                    (follows_env && word.starts_with('-'));
-      starts_command = has(words_before_a_command, word) || (starts_command && word == "-p");
-      result += word;
-      at = end;
-      continue;
-    }
-    const size_t start = at + name.size() + 1;
-    const bool is_quoted = follows_env && contains("'\"", text.substr(at - 1, 1));
-    end = is_quoted ? std::min(text.find(text[at - 1], start), text.size())
-                    : end_of_word(text, start);
-    const std::string_view value = text.substr(start, end - start);
-    const bool is_capitals =
-        std::ranges::none_of(name, [](unsigned char each) { return std::islower(each) != 0; });
-    const bool leads_command = end < text.size() && !value.ends_with(',') &&
-                               (starts_command || (is_capitals && is_for_a_run_));
-    const std::string stand_in = "$" + std::string(name);
-    // Sentences quote commands, with nothing to show where they start.
-    const bool is_known = numbers_.contains(stand_in) && numbers_.at(stand_in).contains(value);
-    result += text.substr(at, start - at);
-    at = start;
-    if (!follows_env && !leads_command && !is_known) continue;
-    const bool is_kept = is_harmless(value) || store::is_public_variable(name) ||
-                         (!follows_env && !is_known && axes_.contains(name));
-    result += is_kept ? without_assignments(value) : numbered(stand_in, value);
-    at = end;
+    const auto [length, stand_in] = private_part(text, at);
+    result += length == 0 ? text.substr(at, 1) : stand_in;
+    at += std::max<size_t>(length, 1);
   }
   return result;
 }
 
-std::string Redactor::without_words(std::string_view text) {
-  std::string result;
-  for (size_t at = 0; at < text.size();) {
-    const PrivateWord* word = nullptr;
-    if (const auto list = words_.find(text[at]); list != words_.end())
-      word =
-          find_by(list->second, [&](const auto& each) { return is_at(text, at, each.text); }, true);
-    const std::string_view home = text[at] == '/' ? home_at(text, at) : "";
-    if (word != nullptr && word->text.size() >= home.size()) {
-      result += word->stand_in;
-      at += word->text.size();
-    } else if (!home.empty()) {
-      result += numbered("~user", home);
-      at += home.size();
-    } else {
-      result += text[at++];
-    }
+Redactor::Replacement Redactor::private_part(std::string_view text, size_t at) {
+  const std::string_view home = text[at] == '/' ? home_at(text, at) : "";
+  for (const auto& [word, stand_in] : words_[text[at]]) {
+    if (word.size() >= home.size() && is_at(text, at, word)) return {word.size(), stand_in};
   }
-  return result;
+  if (!home.empty()) return {home.size(), numbered("~user", home)};
+
+  const std::string name(text[at] == '=' ? assigned_name(text, at) : "");
+  if (name.empty()) return {};
+  const std::string_view rest = text.substr(at + 1);
+  const auto is_here = [&](const std::string& value) { return rest.starts_with(value); };
+  std::string_view value = first_word(rest);
+  if (is_public_value(name, value) ||
+      (axes_.contains(name) && std::ranges::any_of(axes_[name], is_here)))
+    return {};
+  // In 'NAME=a b' the value may be all of the rest.
+  if (const size_t start = at - name.size(); start > 0 && contains("'\"", text.substr(start - 1, 1)))
+    value = rest.substr(0, rest.find(text[start - 1], value.size()));
+  return {1 + value.size(), "=" + numbered(variable_for(masked(name)), value)};
 }
 
 // Word by word, since quoting can split a private word. What was bare stays so, for ~ and $NAME to
 // expand when the line is pasted.
 std::string Redactor::masked_command(const std::string& line) {
   const auto masked_word = [&](const std::string& word) {
-    // The value of --option=value may be a command of its own.
-    const size_t value = word.starts_with("--") ? word.find('=') + 1 : 0;
-    const std::string clean =
-        without_words(word.substr(0, value) + without_assignments(word.substr(value)));
+    const std::string clean = masked(word);
     return shell_quote(word) == word && !contains(clean, "<") ? clean : shell_quote(clean);
   };
   try {

@@ -8,6 +8,8 @@
 namespace pgokit::report {
 namespace {
 
+constexpr std::string_view word_ends = " \t\n'\"`;&|()[";
+
 // What comes before the slash at `at`, in the same path or flag.
 std::string_view lead_of(std::string_view text, size_t at) {
   const size_t start = text.find_last_of(" \t\n'\"`([<>=,:;|&@", at) + 1;
@@ -52,7 +54,17 @@ std::string_view home_at(std::string_view text, size_t at) {
   return is_at(text, at, "/root") ? "/root" : "";
 }
 
-size_t end_of_word(std::string_view text, size_t at) {
+std::string without_outside_folders(std::string text) {
+  for (size_t at = 0; (at = text.find_first_of("/~", at)) != std::string::npos; ++at) {
+    if (!starts_path(lead_of(text, at))) continue;
+    const size_t last = text.rfind('/', text.find(',', at));
+    if (last != std::string::npos && last >= at) text.replace(at, last - at, "...");
+  }
+  return text;
+}
+
+std::string_view first_word(std::string_view text) {
+  size_t at = 0;
   for (; at < text.size(); ++at) {
     if (text[at] == '\\') {
       ++at;
@@ -64,13 +76,19 @@ size_t end_of_word(std::string_view text, size_t at) {
       break;
     }
   }
-  return std::min(at, text.size());
+  const std::string_view word = text.substr(0, at);
+  return word.substr(0, word.find_last_not_of(",.:") + 1);
 }
 
-std::string_view assigned_name(std::string_view text) {
-  size_t end = 0;
-  while (is_letter_at(text, end) || text.substr(end).starts_with('_')) ++end;
-  return text.substr(end).starts_with('=') ? text.substr(0, end) : "";
+std::string_view assigned_name(std::string_view text, size_t at) {
+  size_t start = at;
+  while (start > 0 &&
+         (is_letter_at(text, start - 1) || contains("_-.:", text.substr(start - 1, 1))))
+    --start;
+  const std::string_view name = text.substr(start, at - start);
+  const bool starts_word =
+      start == 0 || text[start - 1] == '=' || contains(word_ends, text.substr(start - 1, 1));
+  return starts_word && (!name.starts_with('-') || name.starts_with("-D")) ? name : "";
 }
 
 }  // namespace pgokit::report

@@ -8,6 +8,7 @@
 #include "config/matrix.hpp"
 #include "engine/configurations.hpp"
 #include "recipe/names.hpp"
+#include "report/committed_text.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
 #include "toolchain/bolt.hpp"
@@ -110,6 +111,10 @@ class EngineEvaluator final : public Evaluator {
   }
 
   double spent() const override { return clock_.elapsed() / budget_; }
+
+  std::string stored_name(const std::string& configuration) override {
+    return report::CommittedText(context_.project).configuration(configuration);
+  }
 
   void finish(SearchResult& result) const {
     for (const auto& [digest, name] : names_) {

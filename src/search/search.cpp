@@ -215,10 +215,12 @@ class Search {
   std::vector<Recipe> remedies_for(const std::vector<std::string>& losses) const {
     std::vector<Recipe> remedies = earlier_leaders_;
     if (leader_.profile) {
+      const auto names = map_to_vector(
+          losses, [&](const std::string& name) { return evaluator_.stored_name(name); });
       remedies.push_back(with_spec(leader_, [&](ProfileSpec& spec) {
-        for (const std::string& name : losses) spec.weights[name] = weight_of_a_loser;
+        for (const std::string& name : names) spec.weights[name] = weight_of_a_loser;
       }));
-      remedies.push_back(with_spec(leader_, [&](ProfileSpec& spec) { spec.withheld = losses; }));
+      remedies.push_back(with_spec(leader_, [&](ProfileSpec& spec) { spec.withheld = names; }));
       remedies.push_back({.lto = leader_.lto, .tunings = leader_.tunings});
     }
     // A tuning that did nothing for the mean may still suit the losers.

@@ -30,6 +30,8 @@ class Evaluator {
   virtual Race race(const std::vector<Recipe>& candidates, const Course& course) = 0;
   // The share of the search's budget that is gone.
   virtual double spent() const = 0;
+  // What a recipe, which may be committed, calls a configuration.
+  virtual std::string stored_name(const std::string& configuration) { return configuration; }
 };
 
 // What may be tried, besides the plain profile.

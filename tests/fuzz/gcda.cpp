@@ -8,7 +8,7 @@ namespace pgokit::fuzz {
 void take(std::string_view input) {
   const fs::path file = written("counts", input);
   if (!input.starts_with("adcg")) {
-    profile::read_function_names(file);
+    profile::read_notes(file);
     return;
   }
   const profile::Gcda counts(file);

@@ -1,5 +1,6 @@
 // The whole loop through the pgo-* targets, with real profiles.
 #include "module/consumer.hpp"
+#include "support/text.hpp"
 
 namespace pgokit::test {
 namespace {
@@ -77,6 +78,15 @@ TEST_F(Training, GccWithNinja) { train_and_build({{"CC", "gcc-12"}}); }
 
 TEST_F(Training, GccWithMake) {
   train_and_build({{"CC", "gcc-12"}, {"CMAKE_GENERATOR", "Unix Makefiles"}});
+}
+
+// CMake names such an object after its source's absolute path, which a profile must not have.
+TEST_F(Training, GccWithASourceOutsideTheProject) {
+  write("elsewhere/step.c", read("app/sub/step.c"));
+  write("app/sub/CMakeLists.txt",
+        replace_all(read("app/sub/CMakeLists.txt"), "step.c", "../../elsewhere/step.c"));
+  train_and_build({{"CC", "gcc-12"}, {"CMAKE_GENERATOR", "Unix Makefiles"}});
+  EXPECT_THAT(shell("find app/profiles; grep -ra . app/profiles").out, Not(HasSubstr("elsewhere")));
 }
 
 TEST_F(Consumer, GccAppliesTheCountsOfThunks) {

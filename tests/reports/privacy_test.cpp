@@ -4,6 +4,9 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <random>
+
+#include "model/json.hpp"
 #include "reports/stored_runs.hpp"
 #include "store/private_words.hpp"
 
@@ -49,18 +52,90 @@ TEST(Redactor, MasksWhatIsPrivate) {
               {"sudo key=abc ./p", "sudo key=$key ./p"},
               {"time -p key=abc ./p; if pin=def ./p", "time -p key=$key ./p; if pin=$pin ./p"},
               {"env 'A=x y' ./p", "env 'A=$A' ./p"},
-              {"sh -c 'export KEY=abc; low=\"d e\" ./p'", "sh -c 'export KEY=$KEY; low=$low ./p'"},
-              {"Try: cd a && KEY='it'\\''s' ./p", "Try: cd a && KEY=$KEY ./p"}})
+              {"nice xargs docker run -e key=abc", "nice xargs docker run -e key=$key"},
+              {"sh -c 'a; export KEY=abc; low=\"d e\" ./p'",
+               "sh -c 'a; export KEY=$KEY; low=$low ./p'"},
+              {"Try: cd a && KEY='it'\\''s' ./p", "Try: cd a && KEY=$KEY ./p"},
+              {R"(adds -DKEY=\"abc\", -Dapi-key:STRING=d.)",
+               "adds -DKEY=$KEY, -Dapi-key:STRING=$api_key."},
+              {"PIN=4711 HASH=$2b$10$x HOST=10.1.2.3", "PIN=$PIN HASH=$HASH HOST=$HOST"}})
     EXPECT_EQ(redacted(text), expected);
 }
 
 TEST(Redactor, LeavesTheRest) {
   for (const char* text :
        {"annual planner", "data/home/page job/root ./home/page ./root /opt/root {build}/root",
-        "release", "dd if=a of=b", "-DX=abc -DY=def", "job/A=b,C=d is slower",
-        "options: MODE=fast instead of MODE=safe", "A=b, C=d",
-        "env THREADS=4 FAST=ON N={n} CC=clang-22 ./p", "A=", "=", "/home/", "\\"})
+        "release", "sort --sort=version", "-DX=1 -DY=Off -DZ=4096 -DBLOCK=64k",
+        "job/A=b,C=d is slower", "-DDATA=\"{source}/data\"", "CMAKE_BUILD_TYPE=Release, CFLAGS=-O3",
+        "sh -c 'N=4 ./p'", "env THREADS=4 FAST=ON N={n} CC=clang-22 ./p", "A=", "=", "/home/",
+        "\\"})
     EXPECT_EQ(redacted(text), text);
+}
+
+TEST(Redactor, HidesAnyValueOfAFlagOrOptionWhateverItHolds) {
+  std::mt19937 random(1);
+  const std::string letters = "ab1 -=,'\"\\$(){}[];/";
+  for (int round = 0; round < 500; ++round) {
+    std::string value(random() % 8, ' ');
+    for (char& letter : value) letter = letters[random() % letters.size()];
+    value += "secret";
+    pgokit::Run run{
+        .variants = {{.name = "a",
+                      .facts = {.compile_flags = {"-DKEY=x" + value + " (some files)"},
+                                .link_flags = {"-Wl,--defsym=" + value + "!"},
+                                .options = {{"key", "-" + value}, {"args", "-DK=x" + value}}}}}};
+    report::Redactor({}, run).redact(run);
+    EXPECT_THAT(Json(run).dump(), Not(HasSubstr("secret"))) << value;
+  }
+}
+
+TEST_F(Privacy, ShowsSettingsThatAreHarmlessAndThatOthersDiffer) {
+  auto built = matrix_run();
+  built.variants[0].facts = {.compiler = "cc", .compile_flags = {"-DKEY=one key"}};
+  built.variants[2].facts = {.compiler = "cc",
+                             .compile_flags = {"-DKEY=another key", "-march=native", "-DN=8"},
+                             .options = {{"CMAKE_C_FLAGS", "-O3 -DFAST=1"}, {"OWNER", "zelda"}}};
+  save(built);
+  expect_hidden({"one key", "another", "zelda"});
+  const Json facts = report_json()["builds"]["pgo"];
+  EXPECT_EQ(facts["compile_flags"], Json::array({"-DKEY=$KEY_2", "-march=native", "-DN=8"}));
+  EXPECT_EQ(facts["options"], Json({{"CMAKE_C_FLAGS", "-O3 -DFAST=1"}, {"OWNER", "$OWNER"}}));
+}
+
+TEST_F(Privacy, HoldsForWhatIsCommitted) {
+  write("app/main.c", "int part(int);\nint main(int count, char** words) { return part(count); }");
+  write("customer/part.c",
+        "static int half(int n) { return n / 9; }\nint part(int n) { return half(n); }");
+  write("app/CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.19)\nproject(app C)\nadd_executable(app main.c "
+        "../customer/part.c)");
+  for (const std::string compiler : {"gcc-12", "clang-22"}) {
+    write("app/pgo.toml", fmt::format(R"(build.cc = '{1}'
+build.program = 'app'
+build.args = ['-DKEY=hunter 2', '-DFAST=ON', '-D', 'DIR={0}/customer']
+[[workload]]
+name = 'job'
+command = ['{{program}}', '{{file}}']
+matrix.file = ['{0}/app/main.c', '{0}/customer/part.c', '/srv/customer/part.c']
+)",
+                                      root.string(), compiler));
+    must_pgo({"train", "--config", "app/pgo.toml"});
+    const std::string all = shell("cd app; find profiles; find profiles -type f | xargs cat").out;
+    for (const std::string& secret : Command{root.parent_path().filename(), "customer", "hunter"})
+      EXPECT_FALSE(contains(all, secret)) << secret << " with " << compiler;
+    EXPECT_TRUE(contains(all, "-DFAST=ON") && contains(all, "job/file=./main.c #"));
+    EXPECT_EQ(must_pgo({"check", "--config", "app/pgo.toml", "--json"}).json()["share"], 1);
+
+    // The names that were changed are still known.
+    const auto only = [&](const std::string& pattern) {
+      return pgo(
+          {"train", "--config", "app/pgo.toml", "--json", "--only", "*main.c", "--only", pattern});
+    };
+    const Ran part = only("*srv*");
+    EXPECT_EQ(part.error_code(), "partial-profile");
+    EXPECT_THAT(part.err,
+                testing::ContainsRegex("leaves out job/file=.../part.c #[0-9a-f]+, which"));
+  }
 }
 
 TEST_F(Privacy, HoldsForAReportThatIsMadeElsewhere) {
