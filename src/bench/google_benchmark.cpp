@@ -28,7 +28,7 @@ std::vector<Metric> counters_of(const Json& row) {
 
 }  // namespace
 
-std::vector<Timings> read_google_benchmark(const fs::path& file) {
+std::vector<Timings> read_google_benchmark(const fs::path& file, Aggregates aggregates) {
   return read_results(file, [&](const Json& json) {
     std::vector<Timings> cases;
     std::map<std::string, size_t> positions;
@@ -36,13 +36,16 @@ std::vector<Timings> read_google_benchmark(const fs::path& file) {
       const std::string type = row.value("run_type", "iteration");
       if (type != "iteration" && type != "aggregate")
         throw unreadable_results(file, "unknown run_type " + row.at("run_type").dump());
-      if (type == "aggregate" || row.value("error_occurred", false) ||
+      const std::string name =
+          type == "aggregate" ? row.value("run_name", "") : row.at("name").get<std::string>();
+      const bool stands_in = aggregates == Aggregates::stand_in && !positions.contains(name) &&
+                             row.value("aggregate_name", "") == "median";
+      if ((type == "aggregate" && !stands_in) || row.value("error_occurred", false) ||
           row.value("skipped", false) || row.at("real_time").is_null()) {
         continue;
       }
       const auto unit = time_unit(row.value("time_unit", "ns"));
       if (!unit) throw unreadable_results(file, "unknown time_unit " + row.at("time_unit").dump());
-      const std::string name = row.at("name");
       const auto [position, is_new] = positions.try_emplace(name, cases.size());
       if (is_new) cases.push_back({.name = name, .first_is_cold = row.at("iterations") == 1});
       Timings& timings = cases[position->second];

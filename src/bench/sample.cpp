@@ -15,8 +15,9 @@ Timings reported_by(const Configuration& configuration, const runner::Execution&
   }
   std::vector<Timings> cases;
   if (has_report) {
-    cases = configuration.harness == Harness::criterion ? read_criterion(execution.report, "new")
-                                                        : read_google_benchmark(execution.report);
+    cases = configuration.harness == Harness::criterion
+                ? read_criterion(execution.report, "new")
+                : read_google_benchmark(execution.report, Aggregates::stand_in);
   }
   if (cases.empty()) {
     throw process::failure_with_log(ErrorCode::workload_failed,

@@ -19,8 +19,12 @@ struct Timings {
 // The lines that a program wrote to $PGOKIT_REPORT; see docs/benchmarking.md.
 Timings read_self_report(const fs::path& file);
 
+// A case's ReportAggregatesOnly() overrides the command line, and leaves only its median to go by.
+enum class Aggregates { ignore, stand_in };
+
 // Each gives one entry for each case or command, in order.
-std::vector<Timings> read_google_benchmark(const fs::path& file);
+std::vector<Timings> read_google_benchmark(const fs::path& file,
+                                           Aggregates aggregates = Aggregates::ignore);
 std::vector<Timings> read_hyperfine(const fs::path& file);
 std::vector<Timings> read_criterion(const fs::path& folder, const std::string& baseline);
 

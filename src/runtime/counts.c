@@ -323,6 +323,12 @@ WRAP_EXEC(execvp, (const char* file, char* const* words), (file, words))
 WRAP_EXEC(execve, (const char* file, char* const* words, char* const* env), (file, words, env))
 WRAP_EXEC(execvpe, (const char* file, char* const* words, char* const* env), (file, words, env))
 
+// --wrap does not reach a library that pgo did not link, so this takes the C library's place.
+// Google Benchmark calls it, to start its program again without ASLR.
+__attribute__((weak, visibility("default"))) int execv(const char* file, char* const* words) {
+  return __wrap_execve(file, words, environ);
+}
+
 // The execl family passes its words, and execle its environment after them, as arguments.
 #define WRAP_EXECL(name, call)                                             \
   HIDDEN int __wrap_##name(const char* file, char* first, ...) {           \

@@ -34,6 +34,8 @@ int main(int count, char** words) {
   benchmark::RegisterBenchmark("f<T*, [2]>(a+b|c?){1}^$\\", quick, 0.003)->UseManualTime();
   benchmark::RegisterBenchmark("slow", slow)->UseManualTime()->Unit(benchmark::kSecond);
   if (getenv("BROKEN")) benchmark::RegisterBenchmark("broken", broken);
+  if (getenv("TERSE"))
+    benchmark::RegisterBenchmark("terse", quick, 0.004)->UseManualTime()->Repetitions(3)->ReportAggregatesOnly();
   benchmark::Initialize(&count, words);
   if (benchmark::ReportUnrecognizedArguments(count, words)) return 1;
   benchmark::RunSpecifiedBenchmarks();
@@ -80,6 +82,13 @@ TEST_F(GoogleBenchmark, CasesAreListedAndTimedByTheirOwnClock) {
   const Ran broken = run({"pgo", "bench", "--json", "--only", "*broken"}, {{"BROKEN", "1"}});
   EXPECT_EQ(broken.error_code(), "workload-failed");
   EXPECT_THAT(broken.err, HasSubstr("w/case=broken"));
+}
+
+TEST_F(GoogleBenchmark, ACaseThatReportsOnlyAggregatesIsTimedByItsMedian) {
+  build_both();
+  const Ran ran =
+      must({"pgo", "bench", "--json", "--only", "*terse*", "--budget", "1us"}, {{"TERSE", "1"}});
+  EXPECT_NEAR(number(times(ran, "old"), "mean"), 0.004, 1e-9);
 }
 
 TEST_F(GoogleBenchmark, CasesAreTrainedOn) {

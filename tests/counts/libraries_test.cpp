@@ -137,5 +137,18 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
   EXPECT_EQ(stored_count("part"), 51);
 }
 
+// As Google Benchmark does from 1.9.3.
+TEST_P(Counts, SystemLibraryThatStartsTheProgramAgain) {
+  write("system/again.c", R"(#include <unistd.h>
+void again(char* self) { execv(self, (char*[]){self, "again", 0}); })");
+  must({"cc", "-fPIC", "-shared", "system/again.c", "-o", "system/libagain.so"});
+  write_main("REPEAT(100, work); if (argc == 1) again(argv[0]);", "void again(char*);");
+  write_project(R"(command = ["{program}"])",
+                "cc -O2 main.c " + shell_line({root / "system/libagain.so"}) + " -o tiny");
+  train();
+  EXPECT_EQ(stored_count("work"), 200);
+  EXPECT_EQ(counting(), "plain");
+}
+
 }  // namespace
 }  // namespace pgokit::test
