@@ -30,7 +30,8 @@ std::vector<Timings> read_criterion(const fs::path& folder, const std::string& b
   for (const fs::path& file : sample_files(folder)) {
     if (file.parent_path().filename() != baseline) continue;
     Timings& timings = cases.emplace_back();
-    timings.name = read_results(file.parent_path() / "benchmark.json", [](const Json& json) {
+    timings.name = read_results(file.parent_path() / "benchmark.json", [&](const Json& json) {
+      timings.listed_as = json.value("title", "");
       return json.at("full_id").get<std::string>();
     });
     timings.times = read_results(file, [&](const Json& json) {

@@ -24,7 +24,8 @@ Timings reported_by(const Configuration& configuration, const runner::Execution&
                                     configuration.name + " reported an error or no time",
                                     execution.invocation, "To leave the case out, use --only.");
   }
-  return cases.front();
+  const Timings* named = find_by(cases, &Timings::listed_as, configuration.harness_case);
+  return named == nullptr ? cases.front() : *named;
 }
 
 }  // namespace

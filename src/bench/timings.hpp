@@ -14,6 +14,7 @@ struct Timings {
   std::vector<Metric> metrics;
   bool has_failed_runs = false;
   bool first_is_cold = false;  // nothing ran before the first iteration
+  std::string listed_as;       // criterion cuts long names short
 };
 
 // The lines that a program wrote to $PGOKIT_REPORT; see docs/benchmarking.md.

@@ -15,14 +15,25 @@
 namespace pgokit::runner {
 namespace {
 
+// criterion lists a long name as its first 100 bytes, or the whole letters among them, and "...".
+// It numbers any that are then alike, but matches a filter against the whole name.
+size_t end_of_known_part(const Configuration& configuration) {
+  constexpr size_t earliest_cut = 97;
+  const size_t dots = configuration.harness_case.rfind("...");
+  return configuration.harness == Harness::criterion && dots >= earliest_cut ? dots
+                                                                             : std::string::npos;
+}
+
 // Both harnesses select cases by regular expression.
-std::string matching_only(const std::string& name) {
+std::string matching_only(const Configuration& configuration) {
+  const size_t end = end_of_known_part(configuration);
+  const std::string name = configuration.harness_case.substr(0, end);
   std::string pattern = "^";
   for (const char letter : name) {
     if (contains(".^$|()[{*+?\\", {&letter, 1})) pattern += '\\';
     pattern += letter;
   }
-  return pattern + "$";
+  return end == std::string::npos ? pattern + "$" : pattern;
 }
 
 std::vector<std::string> list_cases(Harness harness, process::Invocation invocation,
@@ -115,7 +126,7 @@ std::vector<Configuration> expand_harness_cases(const Project& project,
 
 HarnessCall harness_call(const Configuration& configuration, Phase phase, int repetitions,
                          const fs::path& results) {
-  const std::string only = matching_only(configuration.harness_case);
+  const std::string only = matching_only(configuration);
   if (configuration.harness == Harness::google_benchmark) {
     // Short runs: precision comes from interleaving many of them.
     return {{"--benchmark_filter=" + only, "--benchmark_min_time=0.03",

@@ -144,6 +144,16 @@ source.system.directory = "{}"
 use std::time::Duration;
 fn cases(criterion: &mut Criterion) {
     let millis = if std::env::args().next().unwrap().ends_with("fast") { 5 } else { 10 };
+    if std::env::var("LONG").is_ok() {
+        for millis in [20, 30] {
+            criterion.bench_function(&format!("{}{}", "x".repeat(100), millis), |bencher| {
+                bencher.iter_custom(|count| {
+                    std::thread::sleep(Duration::from_millis(count * 10));
+                    Duration::from_millis(count * millis)
+                })
+            });
+        }
+    }
     criterion.bench_function("sum (a+b) [2]", |bencher| {
         bencher.iter_custom(|count| {
             std::thread::sleep(Duration::from_millis(count * 10));
@@ -163,6 +173,12 @@ criterion_main!(group);
   EXPECT_NEAR(number(times(ran, "old"), "median"), 0.01, 1e-9);
   EXPECT_NEAR(number(comparison(ran), "speedup"), 2, 1e-6);
   EXPECT_EQ(comparison(ran)["method"], "self-timed");
+
+  // Names that criterion lists alike, but for a number.
+  const Ran second =
+      must({"pgo", "bench", "--json", "--only", "*#2", "--budget", "1us", "--warmup", "0"},
+           {{"LONG", "1"}});
+  EXPECT_NEAR(number(times(second, "old"), "median"), 0.03, 1e-9);
 
   for (const std::string name : {"old", "fast"}) {
     must({"./" + name, "--bench", "--noplot", "--warm-up-time", "1", "--measurement-time", "1",
