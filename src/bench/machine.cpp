@@ -11,7 +11,7 @@ Machine describe_machine() {
   utsname system{};
   ::uname(&system);
   Machine machine{
-      .cpu = processor_model(),
+      .cpu = processor_model(processor_features()),
       .cores = static_cast<int>(usable_cores().size()),
       .system = std::string(system.sysname) + " " + system.release + " " + system.machine};
   std::ifstream("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor") >> machine.governor;

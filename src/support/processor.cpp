@@ -17,12 +17,20 @@ std::string processor_features() {
   return features;
 }
 
-std::string processor_model() {
-  const std::string features = processor_features();
-  for (const std::string_view line : split(features, "\n")) {
-    if (line.starts_with("model name")) return std::string(line.substr(line.find(": ") + 2));
-  }
-  return "unknown CPU";
+std::string processor_model(std::string_view features) {
+  const auto field = [lines = split(features, "\n")](std::string_view name) -> std::string {
+    for (const std::string_view line : lines) {
+      const size_t colon = line.find(": ");
+      if (line.starts_with(name) && colon != std::string_view::npos)
+        return std::string(line.substr(colon + 2));
+    }
+    return {};
+  };
+  // arm64 has no name, or the same one for every processor.
+  if (const std::string part = field("CPU part"); !part.empty())
+    return "Arm implementer " + field("CPU implementer") + ", part " + part;
+  const std::string name = field("model name");
+  return name.empty() ? "unknown CPU" : name;
 }
 
 std::vector<int> usable_cores() {

@@ -8,6 +8,7 @@
 #include "bench/sharing.hpp"
 #include "process/event_counters.hpp"
 #include "support/collections.hpp"
+#include "support/processor.hpp"
 #include "unit/samples.hpp"
 
 namespace pgokit::test {
@@ -113,6 +114,13 @@ TEST(EventCounters, LeaveOutOurOwnEvents) {
 
 TEST(EventCounters, LeaveOutAnEventThatDoesNotExist) {
   EXPECT_TRUE(process::EventCounters({{"none", PERF_TYPE_SOFTWARE, 9999}}).read().empty());
+}
+
+TEST(Processors, AreToldApartWithoutAModelName) {
+  EXPECT_EQ(processor_model("model\t\t: 85\nmodel name\t: Some CPU @ 2GHz\n"), "Some CPU @ 2GHz");
+  EXPECT_EQ(processor_model("CPU implementer\t: 0x41\nCPU variant\t: 0x3\nCPU part\t: 0xd0c\n"),
+            "Arm implementer 0x41, part 0xd0c");
+  EXPECT_EQ(processor_model("model name\t:\n"), "unknown CPU");
 }
 
 }  // namespace
