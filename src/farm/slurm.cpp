@@ -44,9 +44,7 @@ std::string ask(const Command& command, const fs::path& directory = {}) {
 
   const std::string message =
       command.front() + " failed:\n  " + replace_all(tail_of(invocation.errors), "\n", "\n  ");
-  for (const char* sign : {"Unable to contact slurm controller", "Socket timed out", "Zero Bytes",
-                           "Connection re", "standby mode", "Transport endpoint"}) {
-    if (!contains(message, sign)) continue;
+  if (tells_of_lost_connection(message)) {
     throw Unreachable(ErrorCode::slurm_unreachable,
                       "Slurm's controller does not answer. " + message,
                       "When `scontrol ping` shows it up, run the same command again. It takes up "

@@ -1,6 +1,7 @@
 #include "farm/slurm_output.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "support/text.hpp"
@@ -19,6 +20,18 @@ std::optional<size_t> number_after(std::string_view text, std::string_view key) 
 std::string array_id_in(std::string_view answer) {
   const auto lines = split(answer, "\n");
   return lines.empty() ? "" : std::string(lines.back().substr(0, lines.back().find(';')));
+}
+
+bool tells_of_lost_connection(std::string_view errors) {
+  // The last is what Slurm says when the other end hangs up and the kernel gives no reason.
+  constexpr std::array signs = {"Unable to contact slurm controller",
+                                "Socket timed out",
+                                "Zero Bytes",
+                                "Connection re",
+                                "standby mode",
+                                "Transport endpoint",
+                                "Unexpected missing socket error"};
+  return std::ranges::any_of(signs, [&](const char* sign) { return contains(errors, sign); });
 }
 
 std::vector<TaskState> tasks_in(std::string_view listing) {

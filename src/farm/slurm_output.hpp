@@ -16,6 +16,9 @@ std::optional<size_t> number_after(std::string_view text, std::string_view key);
 // From `sbatch --parsable`.
 std::string array_id_in(std::string_view answer);
 
+// Whether a client failed for want of an answer, rather than with a refusal.
+bool tells_of_lost_connection(std::string_view errors);
+
 // From squeue with this format.
 inline constexpr const char* task_format = "--format=%F|%T|%r";
 std::vector<TaskState> tasks_in(std::string_view listing);

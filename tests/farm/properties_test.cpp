@@ -5,6 +5,7 @@
 #include "farm/message.hpp"
 #include "farm/seen_inputs.hpp"
 #include "farm/shard.hpp"
+#include "farm/slurm_output.hpp"
 #include "model/json.hpp"
 
 namespace pgokit::farm {
@@ -53,6 +54,13 @@ TEST(Messages, KeepWhatTheStoredSpellingsLeaveOut) {
   SeenInputs inputs;
   inputs.add(train::Footprint{.inputs = {{"/a", train::Input::Aspect::listing, "state"}}});
   EXPECT_EQ(decode<SeenInputs>(encode(inputs)).read.begin()->second.state, "state");
+}
+
+TEST(SlurmErrors, OfALostConnectionAreNoRefusal) {
+  EXPECT_TRUE(slurm::tells_of_lost_connection(
+      "sbatch: error: Batch job submission failed: Unexpected missing socket error"));
+  EXPECT_FALSE(slurm::tells_of_lost_connection(
+      "sbatch: error: Batch job submission failed: Invalid partition name specified"));
 }
 
 }  // namespace
