@@ -9,6 +9,11 @@ on:
 permissions:
   contents: read
 
+# Fill these in. Repository variables will not do: a pull request from a fork cannot read them.
+env:
+  PGOKIT_REPOSITORY: ''
+  PGOKIT_REVISION: ''
+
 # Naming the shell turns on pipefail. Without it, notes that could not be read would be overwritten.
 defaults:
   run:
@@ -27,13 +32,10 @@ jobs:
           persist-credentials: false
 
       - name: Install pgokit
-        env:
-          REPOSITORY: ${{ vars.PGOKIT_REPOSITORY }}
-          REVISION: ${{ vars.PGOKIT_REVISION }}
         run: |
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
-          git clone "$REPOSITORY" /opt/pgokit
-          git -C /opt/pgokit checkout "$REVISION"
+          git clone "${PGOKIT_REPOSITORY:?set it at the top of this workflow}" /opt/pgokit
+          git -C /opt/pgokit checkout "${PGOKIT_REVISION:?set it at the top of this workflow}"
           /opt/pgokit/tools/build
           cmake --install /opt/pgokit/build
 
@@ -78,8 +80,12 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
           TAG: ${{ github.event.release.tag_name }}
+          IMMUTABLE: ${{ github.event.release.immutable }}
         run: |
-          gh release upload "$TAG" speed.html speed.svg speed.json --clobber
+          # Once published, an immutable release takes changes to its notes, but no files.
+          if [ "$IMMUTABLE" != true ]; then
+            gh release upload "$TAG" speed.html speed.svg speed.json --clobber
+          fi
           # A second attempt replaces the report of the first.
           marker='<!-- pgokit report -->'
           gh release view "$TAG" --json body --jq .body | sed "/^$marker/,\$d" > notes.md

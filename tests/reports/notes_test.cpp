@@ -78,23 +78,24 @@ TEST_F(Notes, GiveACommandThatNeedsNoOutputFolder) {
   }
 }
 
-// The example workflow's last step, with a `gh` that keeps the release's notes in a file.
+// The example workflow's last step, with a `gh` that keeps an immutable release's notes in a file.
 TEST_F(Notes, AreAppendedByTheWorkflowWithoutLosingTheMaintainers) {
   const std::string workflow = read(PGOKIT_SOURCE "/examples/github-actions.yml");
   const bool has_pipefail = contains(workflow, "defaults:\n  run:\n    shell: bash\n");
   write("step.sh", R"(gh() {
   case $2 in
     view) test "$VIEW" = works && cat release.md ;;
+    upload) false ;;
     edit) cp "$5" release.md ;;
   esac
 }
-)" + workflow.substr(workflow.find("gh release upload")));
+)" + workflow.substr(workflow.find("# Once published")));
   write("release.md", "Our notes\n");
   write("speed.md", "The report\n");
   const auto step = [&](const std::string& view) {
     return must({"sh", "-c",
                  fmt::format("bash -e {} step.sh; echo $?", has_pipefail ? "-o pipefail" : "")},
-                {{"VIEW", view}})
+                {{"VIEW", view}, {"IMMUTABLE", "true"}})
         .out;
   };
   EXPECT_EQ(step("fails"), "1\n");
