@@ -2,14 +2,16 @@
 
 #include "bench/sample.hpp"
 #include "bench/sharing.hpp"
-#include "stats/outcome.hpp"
-#include "stats/pairing.hpp"
+#include "stats/average.hpp"
 #include "support/collections.hpp"
 
 namespace pgokit::bench {
 namespace {
 
 constexpr int fewest_rounds = 4;
+// A dozen rounds can settle a speed-up and miss a rare slow run, so cheap ones go on for longer.
+constexpr int rounds_for_rare_runs = 100;
+constexpr Seconds time_for_rare_runs{0.5};
 constexpr int most_rounds_for_information = 10;
 constexpr int shared_rounds_per_solo_round = 8;
 constexpr int most_rounds_with_counters = 32;  // they are steady, and slow to set up
@@ -215,14 +217,17 @@ void Rounds::choose_method() {
 
 bool Rounds::try_to_settle() {
   if (rounds_ < next_look_ || !has_minimum()) return false;
+  if (rules_.looks_for_rare_runs && steady_rounds() < rounds_for_rare_runs &&
+      spent_ < time_for_rare_runs)
+    return false;
   next_look_ = rounds_ + 1 + rounds_ / 10;
   choose_method();
   const std::vector<const Series*> series = contenders();
   if (series.size() < 2) return false;
   measurement_.stopped_early =
       std::all_of(series.begin() + 1, series.end(), [&](const Series* each) {
-        return stats::is_settled(stats::log_speedup(*series.front(), *each, measurement_.method),
-                                 rules_.family, rules_.min_effect);
+        return stats::is_settled(*series.front(), *each, measurement_.method, rules_.family,
+                                 rules_.min_effect);
       });
   return measurement_.stopped_early;
 }

@@ -31,6 +31,7 @@ struct Rules {
   bool overlap = false;
   bool compare_outputs = true;
   int shared_core = 0;
+  bool looks_for_rare_runs = false;
 };
 
 class Rounds {

@@ -2,6 +2,7 @@
 
 #include "bench/timings.hpp"
 #include "process/run.hpp"
+#include "stats/average.hpp"
 #include "stats/summary.hpp"
 #include "support/collections.hpp"
 
@@ -46,7 +47,10 @@ Reading read_sample(const Configuration& configuration, const runner::Execution&
     timings.times.erase(timings.times.begin());
   }
   if (!timings.times.empty()) {
-    sample.reported = Seconds(stats::median(map_to_vector(timings.times, &Seconds::count)));
+    const stats::Summary times = stats::summarise(map_to_vector(timings.times, &Seconds::count));
+    sample.reported = Seconds(times.median);
+    if (configuration.harness == Harness::none && times.count > 2)
+      sample.metrics.push_back({stats::mean_iteration_metric, times.mean, "s"});
   }
   // A harness runs more iterations of a faster variant, so its totals say nothing.
   if (configuration.harness == Harness::none) {

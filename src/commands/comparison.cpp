@@ -116,6 +116,7 @@ class Comparer {
     });
     bench::Schedule schedule = engine::schedule_of(engine_.context);
     schedule.budget = request_.budget;
+    schedule.rules.looks_for_rare_runs = true;
     try {
       engine_.measurer.measure_into(run_, entrants,
                                     engine::all_against_all(configurations, entrants), schedule);

@@ -17,7 +17,9 @@ Run new_run(const Project& project, const Options& options, RunKind kind) {
           .seed = options.engine.seed,
           .min_effect = project.bench.min_effect,
           .commit = git::describe(project.source),
-          .private_words = store::private_words_of(project)};
+          .private_words = store::private_words_of(project),
+          .limits = kind == RunKind::project ? project.bench.limits : CostLimits(),
+          .judges_averages = true};
 }
 
 }  // namespace pgokit::commands

@@ -113,11 +113,15 @@ void read_tuning(const TableReader& top, Project& project) {
         gib * table->number("max_gib", static_cast<double>(project.cache_bytes) / gib, 0, 1e6));
   }
   if (const auto table = top.table("bench")) {
-    table->allow({"budget", "min_effect", "warmup"});
+    table->allow({"budget", "min_effect", "warmup", "max_memory", "max_size"});
     BenchSettings& bench = project.bench;
     bench.budget = table->duration("budget");
     bench.min_effect = table->number("min_effect", bench.min_effect, 0.0001, 0.5);
     bench.warmup = table->whole_number("warmup", bench.warmup, 0, 10'000);
+    // A limit that is asked for holds for small programs too, as far as their memory can be read.
+    if (table->has("max_memory"))
+      bench.limits.memory = {table->number("max_memory", 0, 1, 1e6), 1 << 20};
+    if (table->has("max_size")) bench.limits.size = {table->number("max_size", 0, 1, 1e6)};
   }
 }
 

@@ -20,6 +20,14 @@ struct Build {
   std::vector<builder::CallRecord> calls;
   Environment env;  // that its workloads need
 
+  void record_sizes() {
+    record.bytes = record.program.empty() ? 0 : static_cast<int64_t>(fs::file_size(record.program));
+    record.library_bytes = 0;
+    for (const fs::path& each : libraries) {
+      if (each != record.program) record.library_bytes += static_cast<int64_t>(fs::file_size(each));
+    }
+  }
+
   runner::Subject subject() const {
     return {.name = record.name,
             .build = folder,

@@ -50,14 +50,12 @@ Build prebuilt(const Variant& variant, const Context& context) {
       is_packaged ? packages::program_in(files, context.project, variant) : files;
   // A wheel's top folder is the one to import from.
   const bool is_top = program.empty() || variant.recipe.prebuilt.extension() == ".whl";
-  Build build{variant.recipe,
-              {.name = variant.name,
-               .program = program,
-               .bytes = program.empty() ? 0 : static_cast<int64_t>(fs::file_size(program)),
-               .is_own = true,
-               .recipe = variant.recipe.digest()},
-              is_top ? files : folder_like_a_build(program, context.project.build),
-              runner::shared_libraries(files)};
+  Build build{
+      variant.recipe,
+      {.name = variant.name, .program = program, .is_own = true, .recipe = variant.recipe.digest()},
+      is_top ? files : folder_like_a_build(program, context.project.build),
+      runner::shared_libraries(files)};
+  build.record_sizes();
   if (is_packaged) build.env = library_path(build.libraries);
   return build;
 }

@@ -99,8 +99,7 @@ Build verified(const Variant& variant, const builder::Built& built, const Projec
       builder::Finishing(build.area).remove_bitcode_from_archives();
   }
   if (!recipe.trained.bolt_profile.empty() && is_fresh(build, project)) apply_bolt(build);
-  if (!built.program.empty())
-    build.record.bytes = static_cast<int64_t>(fs::file_size(built.program));
+  build.record_sizes();
   return build;
 }
 

@@ -53,10 +53,12 @@ PGOKIT_JSON(Freshness, share, lost)
 PGOKIT_JSON(Coverage, untrained_share, functions)
 PGOKIT_JSON(Metric, name, value, unit, better, is_phase)
 PGOKIT_JSON(VariantRecord, name, program, bytes, freshness, steps, build_time, is_own, contender,
-            facts, recipe)
+            facts, recipe, library_bytes)
 PGOKIT_JSON(TimeSpent, activity, time)
 PGOKIT_JSON(Group, name, timed, overlaps, overlap_with_rest)
 PGOKIT_JSON(PrivateWord, text, stand_in)
+PGOKIT_JSON(CostLimit, ratio, least_bytes)
+PGOKIT_JSON(CostLimits, memory, size)
 PGOKIT_JSON(Machine, cpu, cores, system, governor, load)
 
 // Without their samples and measurements, which have tables of their own.
@@ -65,6 +67,6 @@ PGOKIT_JSON(Measurement, configuration, workload, cell, weight, held_out, method
             nothing_compared)
 PGOKIT_JSON(Run, kind, project, started, command, seed, min_effect, machine, compiler, commit,
             profile, trained_configurations, chosen, variants, attempts, findings, time_spent,
-            groups, private_words, scope, state)
+            groups, private_words, scope, state, limits, judges_averages)
 
 }  // namespace pgokit

@@ -98,10 +98,23 @@ struct TrainSettings {
   double min_freshness = 0.9;
 };
 
+// A build is held if it takes over `ratio` times what release does, and at least `least_bytes`
+// more.
+struct CostLimit {
+  double ratio = 0;  // 0 for no limit
+  int64_t least_bytes = 0;
+};
+
+struct CostLimits {
+  CostLimit memory;
+  CostLimit size;
+};
+
 struct BenchSettings {
   std::optional<Seconds> budget;
   double min_effect = 0.01;
   int warmup = 1;
+  CostLimits limits = {{1.25, 16 << 20}, {2, 256 << 10}};
 };
 
 struct SearchSettings {

@@ -87,7 +87,8 @@ struct VariantRecord {
   bool is_own = false;    // defined in pgo.toml
   bool contender = true;  // false for a variant that is timed for information only
   BuildFacts facts;
-  std::string recipe;  // its digest, with its profiles
+  std::string recipe;         // its digest, with its profiles
+  int64_t library_bytes = 0;  // of its own shared libraries
 };
 
 // One result of the search. It is from training inputs, and picked among many, so proves nothing.
@@ -145,6 +146,9 @@ struct Run {
   std::vector<PrivateWord> private_words;
   Scope scope = Scope::whole;
   std::string state;  // a digest of the source, pgo.toml and compiler that were judged
+  // A run is judged by the rules of its time, and 0.3.0 had neither of these.
+  CostLimits limits;
+  bool judges_averages = false;
 
   const Machine& machine_of(const Measurement& measurement) const {
     return measurement.machine ? *measurement.machine : machine;

@@ -56,7 +56,8 @@ std::string_view home_at(std::string_view text, size_t at) {
 
 std::string without_outside_folders(std::string text) {
   for (size_t at = 0; (at = text.find_first_of("/~", at)) != std::string::npos; ++at) {
-    if (!starts_path(lead_of(text, at))) continue;
+    const bool follows_template = at > 0 && text[at - 1] == '>';  // as in BM_sort<int>/64
+    if (follows_template || !starts_path(lead_of(text, at))) continue;
     const size_t last = text.rfind('/', text.find(',', at));
     if (last != std::string::npos && last >= at) text.replace(at, last - at, "...");
   }

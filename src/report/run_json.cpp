@@ -87,7 +87,8 @@ Json sweep_json(const Sweep& sweep) {
 
 Json circumstances_json(const Run& run) {
   Json json = run;
-  for (const char* internal : {"groups", "private_words", "state"}) json.erase(internal);
+  for (const char* internal : {"groups", "private_words", "state", "judges_averages"})
+    json.erase(internal);
   json.update({{"run", run.id}, {"variants", variants_json(run.variants)}});
   return json;
 }

@@ -12,6 +12,7 @@
 #include "support/digest.hpp"
 #include "support/text.hpp"
 #include "toolchain/bolt.hpp"
+#include "verdict/costs.hpp"
 
 namespace pgokit::search {
 namespace {
@@ -85,6 +86,12 @@ class EngineEvaluator final : public Evaluator {
       const Variant& variant = variants[index];
       unless_it_fails(variant, [&] {
         const Build& build = outcomes[index].get();
+        const auto excess =
+            verdict::excess_of_size(limits(), builds_.at(Recipe().digest()).record, build.record);
+        if (excess) {
+          drop_for_cost(variant.name, variant.recipe, *excess);
+          return;
+        }
         // The plain profile always races, to show when it changes nothing.
         if (binaries_.insert(digest_of_binaries(build)).second || variant.name == pgo_variant)
           builds_[variant.recipe.untrained().digest()] = build;
@@ -99,8 +106,9 @@ class EngineEvaluator final : public Evaluator {
       const auto builds =
           map_to_vector(race.field, [&](const Recipe& each) { return builds_.at(each.digest()); });
       try {
-        race.measurements = time(builds, configurations_of(course));
-        return race;
+        auto measurements = time(builds, configurations_of(course));
+        if (!drop_the_greedy(race.field, measurements))
+          return {race.field, std::move(measurements)};
       } catch (const runner::SubjectFailure& failure) {
         const auto fault = engine::fault_among(builds, failure);
         if (!fault || fault->variant.name == release_variant) throw;
@@ -122,6 +130,13 @@ class EngineEvaluator final : public Evaluator {
         engine_.builds.discard(name);
     }
     if (failure_of_pgo_ && !result.beats_release) std::rethrow_exception(failure_of_pgo_);
+    if (!too_costly_.empty()) {
+      result.findings.push_back(
+          {FindingCode::candidate_too_costly,
+           "The search dropped what would be held. Beside release, " + some_of(too_costly_) + "."});
+      // The verdict needs a build to be about.
+      if (result.best == Recipe()) result.best = Recipe().with_profile();
+    }
     if (!dropped_.empty()) {
       result.findings.push_back({FindingCode::candidate_failed,
                                  "The search dropped " + some_of(dropped_) +
@@ -163,6 +178,30 @@ class EngineEvaluator final : public Evaluator {
     builds_.erase(variant.recipe.untrained().digest());
     if (variant.name == pgo_variant) failure_of_pgo_ = std::current_exception();
     dropped_.push_back(engine::log_dropped(variant.name, failure, context_));
+  }
+
+  const CostLimits& limits() const { return context_.project.bench.limits; }
+
+  void drop_for_cost(const std::string& name, const Recipe& recipe, const std::string& excess) {
+    builds_.erase(recipe.untrained().digest());
+    too_costly_.push_back(name + " " + excess);
+  }
+
+  // Release is not in every race, so its peaks are remembered. True if any was dropped.
+  bool drop_the_greedy(const std::vector<Recipe>& field, const std::vector<Measurement>& race) {
+    for (size_t index = 0; index < field.size(); ++index) {
+      for (const Measurement& measurement : race) {
+        const int64_t peak = verdict::usual_peak(measurement.series[index]);
+        int64_t& of_release = peaks_of_release_[measurement.configuration];
+        if (field[index] == Recipe()) of_release = peak;
+        const auto excess =
+            verdict::excess_of_memory(limits(), of_release, peak, measurement.configuration);
+        if (!excess) continue;
+        drop_for_cost(names_.at(field[index].digest()), field[index], *excess);
+        break;
+      }
+    }
+    return still_running(field) != field;
   }
 
   // The training inputs of the workloads that are timed, in an order whose start is a fair sample.
@@ -234,6 +273,8 @@ class EngineEvaluator final : public Evaluator {
   std::set<std::string> sharing_;  // the configurations that are known to share a core well
   std::set<std::string> processors_;
   std::vector<std::string> dropped_;
+  std::vector<std::string> too_costly_;
+  std::map<std::string, int64_t> peaks_of_release_;
   std::exception_ptr failure_of_pgo_;
   uint64_t races_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "search/race.hpp"
 
+#include "stats/average.hpp"
 #include "stats/pairing.hpp"
 #include "support/collections.hpp"
 
@@ -11,12 +12,22 @@ constexpr double tolerated_loss = 0.99;
 
 }  // namespace
 
+const Series& Race::series_of(const Measurement& measurement, const Recipe& candidate) const {
+  return measurement.series.at(std::ranges::find(field, candidate) - field.begin());
+}
+
 stats::Estimate Race::log_speedup(const Measurement& measurement, const Recipe& candidate,
                                   const Recipe& other) const {
-  const auto series_of = [&](const Recipe& each) -> const Series& {
-    return measurement.series.at(std::ranges::find(field, each) - field.begin());
-  };
-  return stats::log_speedup(series_of(other), series_of(candidate), measurement.method);
+  return stats::log_speedup(series_of(measurement, other), series_of(measurement, candidate),
+                            measurement.method);
+}
+
+bool Race::is_slower_on_average(const Measurement& measurement, const Recipe& candidate,
+                                const Recipe& other) const {
+  const stats::Estimate saving = stats::average_saving(
+      series_of(measurement, other), series_of(measurement, candidate), measurement.method);
+  return stats::is_slower_on_average(saving, log_speedup(measurement, candidate, other),
+                                     stats::Ending::planned, 1, 1 - tolerated_loss);
 }
 
 stats::Interval Race::speedup(const Recipe& candidate, const Recipe& other) const {
@@ -28,7 +39,10 @@ stats::Interval Race::speedup(const Recipe& candidate, const Recipe& other) cons
 
 bool Race::beats(const Recipe& candidate, const Recipe& other) const {
   const stats::Interval gain = speedup(candidate, other);
-  return gain.low > 1 && gain.value >= least_gain;
+  return gain.low > 1 && gain.value >= least_gain &&
+         std::ranges::none_of(measurements, [&](const Measurement& each) {
+           return is_slower_on_average(each, candidate, other);
+         });
 }
 
 double Race::worst(const Recipe& candidate) const {
@@ -42,7 +56,9 @@ std::vector<std::string> Race::losses(const Recipe& candidate) const {
   for (const Measurement& measurement : measurements) {
     const stats::Interval gain =
         stats::as_ratio(stats::interval(log_speedup(measurement, candidate, {})));
-    if (gain.high < 1 && gain.value < tolerated_loss) names.push_back(measurement.configuration);
+    if ((gain.high < 1 && gain.value < tolerated_loss) ||
+        is_slower_on_average(measurement, candidate, {}))
+      names.push_back(measurement.configuration);
   }
   return names;
 }

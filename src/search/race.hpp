@@ -21,6 +21,9 @@ struct Race {
   double worst(const Recipe& candidate) const;
 
  private:
+  const Series& series_of(const Measurement& measurement, const Recipe& candidate) const;
+  bool is_slower_on_average(const Measurement& measurement, const Recipe& candidate,
+                            const Recipe& other) const;
   stats::Estimate log_speedup(const Measurement& measurement, const Recipe& candidate,
                               const Recipe& other) const;
 };

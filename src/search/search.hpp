@@ -25,8 +25,8 @@ class Evaluator {
 
   // Gives those that can be built, have not failed, and are not the same program as an earlier one.
   virtual std::vector<Recipe> build(const std::vector<Recipe>& candidates) = 0;
-  // The first is the baseline. The race's field lacks those that crashed or gave other output; if
-  // that leaves fewer than two, or not the first, the race has no measurements.
+  // The first is the baseline. The race's field lacks those that crashed, gave other output or took
+  // too much memory; if that leaves fewer than two, or not the first, the race has no measurements.
   virtual Race race(const std::vector<Recipe>& candidates, const Course& course) = 0;
   // The share of the search's budget that is gone.
   virtual double spent() const = 0;

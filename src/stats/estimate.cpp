@@ -25,12 +25,9 @@ double level_of_one_look(size_t count, double alpha) {
   return std::erfc(boundary / std::sqrt(2.0));
 }
 
-}  // namespace
-
-Estimate trimmed_mean(std::vector<double> values) {
+Estimate mean_without(std::vector<double> values, size_t cut) {
   if (values.empty()) return {};
   std::ranges::sort(values);
-  const size_t cut = trimmed_at_each_end(values.size());
   const auto kept = static_cast<double>(values.size() - 2 * cut);
   const double value = std::accumulate(values.begin() + cut, values.end() - cut, 0.0) / kept;
 
@@ -46,6 +43,15 @@ Estimate trimmed_mean(std::vector<double> values) {
           .degrees_of_freedom = kept - 1,
           .count = values.size()};
 }
+
+}  // namespace
+
+Estimate trimmed_mean(std::vector<double> values) {
+  const size_t cut = trimmed_at_each_end(values.size());
+  return mean_without(std::move(values), cut);
+}
+
+Estimate plain_mean(std::vector<double> values) { return mean_without(std::move(values), 0); }
 
 Estimate weighted_sum(const std::vector<Estimate>& parts, const std::vector<double>& weights) {
   Estimate sum;

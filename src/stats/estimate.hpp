@@ -31,6 +31,7 @@ struct Interval {
 enum class Ending { planned, early };
 
 Estimate trimmed_mean(std::vector<double> values);
+Estimate plain_mean(std::vector<double> values);
 
 // The weighted sum of independent estimates, with Welch and Satterthwaite's degrees of freedom.
 Estimate weighted_sum(const std::vector<Estimate>& parts, const std::vector<double>& weights);

@@ -14,6 +14,7 @@ namespace pgokit {
   X(builds_skipped) \
   X(c_not_optimised) \
   X(candidate_failed) \
+  X(candidate_too_costly) \
   X(continuous_counters) \
   X(different_machines) \
   X(drift) \

@@ -1,6 +1,7 @@
 #include "verdict/analysis.hpp"
 
 #include "explain/portability.hpp"
+#include "stats/average.hpp"
 #include "stats/pairing.hpp"
 #include "support/collections.hpp"
 #include "verdict/decision.hpp"
@@ -50,6 +51,12 @@ ConfigurationResult result_of(const Run& run, const Measurement& measurement, si
             ? stats::interval(comparison.log_speedup, ending_of(measurement), family)
             : stats::interval(comparison.log_speedup));
     comparison.outcome = stats::classify(comparison.speedup, run.min_effect);
+    if (run.judges_averages) {
+      comparison.average_saving = stats::average_saving(*baseline, series, comparison.method);
+      comparison.is_slower_on_average =
+          stats::is_slower_on_average(comparison.average_saving, comparison.log_speedup,
+                                      ending_of(measurement), family, run.min_effect);
+    }
     const Series* first = measurement.series.data();
     compare_metrics(result, baseline - first, &series - first, family, comparison);
     result.comparisons.push_back(std::move(comparison));

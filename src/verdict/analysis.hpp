@@ -36,6 +36,8 @@ struct Comparison {
   std::vector<MetricChange> metrics;
   std::string phase;  // the one that accounts for most of the difference
   double phase_share = 0;
+  stats::Estimate average_saving;
+  bool is_slower_on_average = false;
 };
 
 struct ConfigurationResult {

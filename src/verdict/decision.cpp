@@ -2,8 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
+#include "stats/average.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"
+#include "verdict/costs.hpp"
 #include "verdict/processors.hpp"
 
 namespace pgokit::verdict {
@@ -17,31 +21,48 @@ constexpr double lowest_bound = 0.95;
 
 Judged harmful(std::string reason) { return {Verdict::hold, std::move(reason), true}; }
 
+// The configurations that tell against a variant.
+struct Objections {
+  std::vector<std::string> slower;
+  std::vector<std::string> slower_on_average;
+  std::vector<std::string> doubtful;
+  bool doubts_the_average = false;
+};
+
+Objections objections_to(const Analysis& analysis, const std::string& variant) {
+  Objections objections;
+  double log_of_mean_times = 0;
+  for (const ConfigurationResult& result : analysis.configurations) {
+    const Comparison* comparison = find_by(result.comparisons, &Comparison::variant, variant);
+    if (comparison == nullptr) continue;
+    const std::string& name = result.measurement->configuration;
+    if (comparison->outcome == Outcome::slower) objections.slower.push_back(name);
+    if (comparison->is_slower_on_average) objections.slower_on_average.push_back(name);
+    if (comparison->speedup.value < lowest_estimate || comparison->speedup.low < lowest_bound ||
+        stats::may_be_slower_on_average(comparison->average_saving))
+      objections.doubtful.push_back(name);
+    log_of_mean_times += result.measurement->weight * std::log1p(-comparison->average_saving.value);
+  }
+  objections.doubts_the_average = log_of_mean_times > 0;
+  return objections;
+}
+
 Judged judge_what_was_timed(const Analysis& analysis, const Overall& chosen) {
   if (analysis.run->kind == RunKind::imported) {
     return {Verdict::inconclusive,
             "The samples are not paired, so the machine may have changed between them."};
   }
-  const auto& further = analysis.further_needs_of(
-      *find_by(analysis.run->variants, &VariantRecord::name, chosen.variant));
+  const VariantRecord& record =
+      *find_by(analysis.run->variants, &VariantRecord::name, chosen.variant);
+  const auto& further = analysis.further_needs_of(record);
   if (!further.empty()) {
     return harmful(fmt::format("{} does not run everywhere that {} does: it needs {}.",
                                chosen.variant, analysis.baseline(), join(further, ", and ")));
   }
   if (chosen.outcome != Outcome::slower && analysis.run->scope == Scope::placeholder)
     return {Verdict::inconclusive, "The workload does no real work yet."};
-  std::vector<std::string> slower;
-  std::vector<std::string> doubtful;
-  for (const ConfigurationResult& result : analysis.configurations) {
-    const Comparison* comparison =
-        find_by(result.comparisons, &Comparison::variant, chosen.variant);
-    if (comparison == nullptr) continue;
-    const std::string& name = result.measurement->configuration;
-    if (comparison->outcome == Outcome::slower) slower.push_back(name);
-    if (comparison->speedup.value < lowest_estimate || comparison->speedup.low < lowest_bound) {
-      doubtful.push_back(name);
-    }
-  }
+  const auto [slower, slower_on_average, doubtful, doubts_the_average] =
+      objections_to(analysis, chosen.variant);
 
   const auto is = [&](const char* relation) {
     return fmt::format("{} is {} {}", chosen.variant, relation, analysis.baseline());
@@ -52,9 +73,15 @@ Judged judge_what_was_timed(const Analysis& analysis, const Overall& chosen) {
   if (const auto cpu = slower_processor(analysis, chosen.variant);
       cpu && analysis.processors.size() > 1)
     return harmful(is("slower than") + " on " + *cpu + ".");
+  if (chosen.outcome == Outcome::slower) return harmful(is("slower than") + ".");
+  if (!slower_on_average.empty()) {
+    return harmful(is("slower on average than") +
+                   (several ? " on " + some_of(slower_on_average) : "") +
+                   ", because some of its runs take far longer.");
+  }
+  if (const auto excess = excess_in(*analysis.run, record))
+    return harmful(fmt::format("Beside {}, {} {}.", analysis.baseline(), chosen.variant, *excess));
   switch (chosen.outcome) {
-    case Outcome::slower:
-      return harmful(is("slower than") + ".");
     case Outcome::equivalent:
       return {Verdict::hold, fmt::format("No gain: {}, to within {:g}%.", is("as fast as"),
                                          100 * analysis.run->min_effect)};
@@ -63,8 +90,14 @@ Judged judge_what_was_timed(const Analysis& analysis, const Overall& chosen) {
               fmt::format("Any difference is too close to the noise, or to the minimum effect of "
                           "{:g}%, to call. A larger --budget may settle it.",
                           100 * analysis.run->min_effect)};
-    case Outcome::faster:
+    default:
       break;
+  }
+  if (doubts_the_average) {
+    return {Verdict::inconclusive,
+            is("usually faster than") +
+                ", but a few long runs made it slower on average. A larger --budget may show "
+                "whether they are its own doing."};
   }
   if (!doubtful.empty()) {
     return {Verdict::inconclusive, is("faster than") + " on the whole, but may be slower on " +

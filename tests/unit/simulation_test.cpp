@@ -10,6 +10,7 @@
 #include <cmath>
 #include <random>
 
+#include "stats/average.hpp"
 #include "stats/pairing.hpp"
 #include "support/text.hpp"
 #include "verdict/analysis.hpp"
@@ -21,6 +22,7 @@ using stats::Outcome;
 
 constexpr double min_effect = 0.01;
 constexpr double most_false_calls = 0.05;
+constexpr double most_added_by_averages = 0.002;
 constexpr double most_misses = 0.07;
 
 enum class Noise { plain, drift, bursts, heavy_tails };
@@ -64,7 +66,9 @@ struct Scenario {
   Noise noise;
   size_t configurations;
   double speedup;
-  int budget;  // rounds for each configuration
+  int budget;                     // rounds for each configuration
+  double share_of_long_runs = 0;  // of the new variant's, which take twenty times as long
+  int rounds_before_a_look = 0;
 };
 
 stats::Estimate estimate_of(const Measurement& measurement) {
@@ -77,17 +81,21 @@ Measurement measure(const Scenario& scenario, std::mt19937_64& random) {
   Disturbance disturbance(scenario.noise, random);
   Measurement measurement{.series = {{"old", {}}, {"new", {}}}};
   for (Series& series : measurement.series) series.samples.reserve(scenario.budget);
-  int next_look = warmup + fewest_rounds;
+  int next_look = warmup + std::max(fewest_rounds, scenario.rounds_before_a_look);
   for (int round = warmup; round < warmup + scenario.budget; ++round) {
     if (round >= next_look) {
       next_look = round + 1 + round / 10;
       measurement.stopped_early =
-          stats::is_settled(estimate_of(measurement), scenario.configurations, min_effect);
+          stats::is_settled(measurement.series[0], measurement.series[1], Method::solo_wall,
+                            scenario.configurations, min_effect);
       if (measurement.stopped_early) break;
     }
     const size_t first = random() % 2;
     for (const size_t side : {first, 1 - first}) {
-      const double time = disturbance.next() / (side == 0 ? 1 : scenario.speedup);
+      double time = disturbance.next() / (side == 0 ? 1 : scenario.speedup);
+      if (side == 1 && scenario.share_of_long_runs > 0 &&
+          std::bernoulli_distribution(scenario.share_of_long_runs)(random))
+        time *= 20;
       measurement.series[side].samples.push_back({.round = round, .wall = Seconds(time)});
     }
   }
@@ -110,9 +118,10 @@ struct Rate {
 };
 
 struct Rates {
-  Rate false_call;       // by any configuration
-  Rate false_mean_call;  // by the geometric mean
-  Rate miss;             // each configuration's interval leaves out the truth
+  Rate false_call;        // by any configuration
+  Rate false_by_average;  // only by the test of mean times
+  Rate false_mean_call;   // by the geometric mean
+  Rate miss;              // each configuration's interval leaves out the truth
   Rate any_miss;
   Rate mean_miss;
   Rate found;  // the geometric mean is called faster
@@ -131,14 +140,17 @@ void run_experiment(const Scenario& scenario, std::mt19937_64& random, Rates& ow
   std::vector<verdict::ConfigurationResult> results(scenario.configurations);
   std::vector<const verdict::ConfigurationResult*> all;
   bool any_false = false;
+  bool any_slower_on_average = false;
   bool any_miss = false;
   for (size_t index = 0; index < scenario.configurations; ++index) {
     const Measurement& measurement = measurements[index] = measure(scenario, random);
     verdict::Comparison comparison{.variant = "new", .log_speedup = estimate_of(measurement)};
-    comparison.speedup = stats::as_ratio(
-        stats::interval(comparison.log_speedup,
-                        measurement.stopped_early ? stats::Ending::early : stats::Ending::planned,
-                        scenario.configurations));
+    const auto ending = measurement.stopped_early ? stats::Ending::early : stats::Ending::planned;
+    comparison.speedup =
+        stats::as_ratio(stats::interval(comparison.log_speedup, ending, scenario.configurations));
+    any_slower_on_average |= stats::is_slower_on_average(
+        stats::average_saving(measurement.series[0], measurement.series[1], Method::solo_wall),
+        comparison.log_speedup, ending, scenario.configurations, min_effect);
     const bool missed = comparison.speedup.excludes(scenario.speedup);
     any_false |= is_false(stats::classify(comparison.speedup, min_effect));
     any_miss |= missed;
@@ -148,7 +160,8 @@ void run_experiment(const Scenario& scenario, std::mt19937_64& random, Rates& ow
     all.push_back(&results[index]);
   }
   const verdict::Overall mean = *verdict::overall_of("new", all, min_effect, 1);
-  count(&Rates::false_call, any_false);
+  count(&Rates::false_call, any_false || any_slower_on_average);
+  count(&Rates::false_by_average, !any_false && any_slower_on_average);
   count(&Rates::any_miss, any_miss);
   count(&Rates::false_mean_call, is_false(mean.outcome));
   count(&Rates::mean_miss, mean.speedup.excludes(scenario.speedup));
@@ -162,9 +175,11 @@ void judge(const Scenario& scenario, const std::string& rounds, const Rates& rat
                   noise_names[static_cast<size_t>(scenario.noise)], scenario.configurations,
                   100 * (scenario.speedup - 1), rounds);
   fmt::print(
-      "{}  experiments {:>5}  false {:4.1f}% (mean {:4.1f}%)  cover each {:5.1f}% all {:5.1f}% "
+      "{}  experiments {:>5}  false {:4.1f}% (by averages {:4.2f}%, mean {:4.1f}%)  cover each "
+      "{:5.1f}% all {:5.1f}% "
       "mean {:5.1f}%  faster {:5.1f}%  early {:5.1f}%\n",
-      title, rates.found.tries, 100 * rates.false_call.value(), 100 * rates.false_mean_call.value(),
+      title, rates.found.tries, 100 * rates.false_call.value(),
+      100 * rates.false_by_average.value(), 100 * rates.false_mean_call.value(),
       100 - 100 * rates.miss.value(), 100 - 100 * rates.any_miss.value(),
       100 - 100 * rates.mean_miss.value(), 100 * rates.found.value(), 100 * rates.early.value());
   const auto limit = [&](const Rate& rate, double target) {
@@ -172,6 +187,8 @@ void judge(const Scenario& scenario, const std::string& rounds, const Rates& rat
   };
   EXPECT_LE(rates.false_call.value(), limit(rates.false_call, most_false_calls)) << title;
   EXPECT_LE(rates.false_mean_call.value(), limit(rates.false_mean_call, most_false_calls)) << title;
+  EXPECT_LE(rates.false_by_average.value(), limit(rates.false_by_average, most_added_by_averages))
+      << title;
   EXPECT_LE(rates.miss.value(), limit(rates.miss, most_misses)) << title;
   EXPECT_LE(rates.any_miss.value(), limit(rates.any_miss, most_misses)) << title;
   EXPECT_LE(rates.mean_miss.value(), limit(rates.mean_miss, most_misses)) << title;
@@ -208,6 +225,30 @@ TEST(Simulation, BurstsOnOneConfiguration) { simulate(Noise::bursts, 1); }
 TEST(Simulation, BurstsOnTwentyConfigurations) { simulate(Noise::bursts, 20); }
 TEST(Simulation, HeavyTailsOnOneConfiguration) { simulate(Noise::heavy_tails, 1); }
 TEST(Simulation, HeavyTailsOnTwentyConfigurations) { simulate(Noise::heavy_tails, 20); }
+
+// The whole verdict on a gain of 5%, from rounds so cheap that a hundred run before the first look.
+TEST(Simulation, RareLongRunsAreHeldAndNoiseIsNot) {
+  std::mt19937_64 random(1);
+  for (const Noise noise : {Noise::plain, Noise::drift, Noise::bursts, Noise::heavy_tails}) {
+    for (const double share : {0.0, 1.0 / 15}) {
+      Rate ships;
+      Rate holds;
+      for (int done = 0; done < 200; ++done) {
+        const pgokit::Run run{.variants = {{.name = "old"}, {.name = "new"}},
+                              .measurements = {measure({noise, 1, 1.05, 400, share, 100}, random)},
+                              .judges_averages = true};
+        const verdict::Verdict verdict = verdict::analyse(run).verdict;
+        ships.add(verdict == verdict::Verdict::ship);
+        holds.add(verdict == verdict::Verdict::hold);
+      }
+      fmt::print("{:<11} long runs {:3.1f}%  ship {:5.1f}%  hold {:5.1f}%\n",
+                 noise_names[static_cast<size_t>(noise)], 100 * share, 100 * ships.value(),
+                 100 * holds.value());
+      EXPECT_GE((share > 0 ? holds : ships).value(), 0.95);
+      EXPECT_LE((share > 0 ? ships : holds).value(), 0.01);
+    }
+  }
+}
 
 }  // namespace
 }  // namespace pgokit::test

@@ -6,6 +6,7 @@
 #include "support/collections.hpp"
 #include "unit/samples.hpp"
 #include "verdict/analysis.hpp"
+#include "verdict/decision.hpp"
 
 namespace pgokit::test {
 namespace {
@@ -97,6 +98,44 @@ TEST_F(Decision, NeverShipsOnAPlaceholderWorkload) {
   run.scope = Scope::placeholder;
   EXPECT_EQ(analyse(run).verdict, Verdict::inconclusive);
   EXPECT_EQ(analyse(run).reason, "The workload does no real work yet.");
+}
+
+// Usually 0.9, but 20 in every `period`th run.
+Times with_long_runs(size_t period, size_t count) {
+  Times times = around(0.9, 0.001, count);
+  for (size_t at = period - 1; at < count; at += period) times[at] = 20;
+  return times;
+}
+
+TEST_F(Decision, HoldsWhatIsSlowerOnAverageUnlessTheRunIsFromBeforeThatRule) {
+  add("a", around(1, 0, 300), with_long_runs(15, 300));
+  add("b", 2);
+  EXPECT_EQ(analyse(run).verdict, Verdict::ship);
+  run.judges_averages = true;
+  const auto analysis = analyse(run);
+  EXPECT_THAT(analysis.reason, HasSubstr("slower on average than old on a"));
+  EXPECT_TRUE(verdict::judge(analysis, analysis.overall.at(0)).is_harmful);
+}
+
+TEST_F(Decision, NeitherShipsNorHoldsOnAFewLongRuns) {
+  run.judges_averages = true;
+  add("a", around(1, 0, 40), with_long_runs(20, 40));
+  EXPECT_EQ(analyse(run).verdict, Verdict::inconclusive);
+  add("b", 4);
+  EXPECT_THAT(analyse(run).reason, HasSubstr("may be slower on a"));
+}
+
+TEST_F(Decision, LimitsSizeWithLibrariesAndOnlyAboveTheLeastDifference) {
+  add("a", 1.2);
+  run.variants[0].bytes = 100 << 10;
+  run.variants[1].bytes = 300 << 10;
+  run.limits = BenchSettings().limits;
+  EXPECT_EQ(analyse(run).verdict, Verdict::ship);
+  run.variants[1].library_bytes = 100 << 10;
+  EXPECT_EQ(analyse(run).reason,
+            "Beside old, new is 4.00 times as large, and max_size in [bench] is 2.");
+  run.limits = {};
+  EXPECT_EQ(analyse(run).verdict, Verdict::ship);
 }
 
 TEST_F(Decision, WeighsTheGeometricMean) {
