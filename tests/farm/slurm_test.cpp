@@ -91,6 +91,19 @@ echo "$2 $SLURM_JOB_ID $SLURM_CPUS_ON_NODE" >> places)sh");
   EXPECT_EQ(of_all_tasks("%i").size(), 3);
 }
 
+TEST_F(Slurm, OutputsAreComparedOnTheNodes) {
+  start_cluster();
+  write_digits("[slurm]\nbatch = 5\n", R"sh("$1" add "$2" > /dev/null; echo process $$ >&2
+[ ! -e broken ] || cksum < "$1" > "result.$2")sh");
+  must_pgo({"train"});
+  const Command bench = {"bench", "--variants", "release,pgo", "--budget", "1ms"};
+  const Ran ran = on_cluster(bench);
+  EXPECT_THAT(ran.finding_codes(), testing::Contains("output-not-compared")) << ran;
+  EXPECT_THAT(ran.json().at("reason").get<std::string>(), HasSubstr("No output could be compared"));
+  write("broken", "");
+  EXPECT_THAT(on_cluster(bench).err, testing::ContainsRegex("pgo differs .* in result"));
+}
+
 TEST_F(Slurm, TheWholeLoopRunsNoWorkloadHere) {
   start_cluster();
   write_digits("[slurm]\nbatch = 5\n", R"([ -n "$SLURM_JOB_ID" ] && exec "$1" add "$2")");
