@@ -128,14 +128,19 @@ std::vector<Difference> ExpectedOutputs::differences(const Observation& run) con
     if (!seen->facts) continue;
     const Expected& expected = expected_.at(name);
     std::vector<uint64_t> keys;
+    bool has_other_value = false;  // and not just another form
     for (const Fact& fact : expected.facts) {
-      if (!holds_in(fact, *seen->facts)) keys.push_back(fact.key);
+      if (holds_in(fact, *seen->facts)) continue;
+      keys.push_back(fact.key);
+      has_other_value |= !fact.may_shift && find_fact(*seen->facts, fact.key) != nullptr;
     }
     if (!expected.is_optional && expected.count_new_shapes(*seen->facts) > expected.most_new_shapes)
       keys.push_back(new_kind_of_line);
     if (keys.empty()) continue;
+    const bool may_be_chance =
+        expected.surprises > (has_other_value ? most_surprises_of_a_steady_output : 0);
     found.push_back({Difference::Kind::contents, seen->output, expected.output.file,
-                     std::move(keys), expected.surprises > most_surprises_of_a_steady_output});
+                     std::move(keys), may_be_chance});
   }
   for (const std::string& name : pairing.missing) {
     const Expected& expected = expected_.at(name);

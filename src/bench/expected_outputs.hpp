@@ -27,7 +27,8 @@ struct Difference {
   runner::Output output;        // the run's; or the baseline's, if the run has none
   fs::path baselines_file;      // empty if it has none
   std::vector<uint64_t> facts;  // the keys of those that differ, in order
-  // The baseline keeps on varying in new places here, so one run may differ from it by chance.
+  // One run may differ so by chance: the baseline keeps on varying in new places, or what varies
+  // may just have taken a rare form, such as a number with a sign.
   bool may_be_chance = false;
 
   bool recurs_in(const Difference& other) const;

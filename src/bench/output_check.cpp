@@ -19,7 +19,7 @@ constexpr size_t most_names_recorded = 5;
 // nothing new. A short run is repeated more often, since that costs little and finds rarer
 // variation.
 bool has_had_its_chance(int runs, int quiet, Seconds spent) {
-  return runs >= 30 || (spent > Seconds(1) && (quiet >= 3 || runs >= 8));
+  return runs >= 30 || (spent > Seconds(1) && (quiet >= 5 || runs >= 10));
 }
 
 // While it lives, runs are slower and their threads interleave otherwise. That shows which parts of

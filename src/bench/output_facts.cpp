@@ -63,7 +63,10 @@ class Positions {
 
   void add_to(Facts& facts, View view) const {
     for (size_t index = 0; index < sums_.size(); ++index) {
-      if (sums_[index].value != 0) facts.emplace_back(sums_[index]).key = key_of(view, index);
+      if (sums_[index].value == 0) continue;
+      Fact& fact = facts.emplace_back(sums_[index]);
+      fact.key = key_of(view, index);
+      fact.may_shift = view == View::word;
     }
   }
 
@@ -219,7 +222,12 @@ Facts read_with(Reader reader, const runner::Output& output, const std::vector<M
 bool is_binary(const runner::Output& output) {
   const MappedFile file(output.file);
   const size_t start = std::min<size_t>(output.start, file.bytes().size());
-  return file.bytes().substr(start, bytes_that_tell_binary).find('\0') != std::string_view::npos;
+  const std::string_view sample = file.bytes().substr(start, bytes_that_tell_binary);
+  // A few random bytes seldom have a zero among them.
+  const size_t controls = std::ranges::count_if(sample, [](unsigned char byte) {
+    return byte < ' ' && (byte < '\a' || byte > '\r') && byte != '\033';
+  });
+  return sample.find('\0') != std::string_view::npos || controls > sample.size() / 16;
 }
 
 }  // namespace

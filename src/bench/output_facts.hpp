@@ -25,6 +25,7 @@ struct Fact {
   bool is_own_time = false;  // see own_times.hpp
   bool is_content = false;   // says what the result is, and not only how large
   bool is_shape = false;     // counts the lines of one shape
+  bool may_shift = false;    // a word by its position, which changes with the words before it
 
   bool agrees_with(const Fact& other) const {
     return value == other.value || (is_own_time && other.is_own_time);

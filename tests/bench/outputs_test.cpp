@@ -75,6 +75,14 @@ TEST_F(Compared, IsAResultBesideWhatVaries) {
   }
 }
 
+TEST_F(Compared, IsOneWrongResultBesideWhatVariesButNotOneRareFormOfThat) {
+  const std::string once = "[ $run = 3 ] && [ $value = 42 ] && ";
+  difference(once + "total=0; echo \"drift $$ total ${total-7}\"");
+  difference(once + "echo failed; echo \"drift $$\"");
+  pass(once + "sign=-; echo \"drift $sign$$ total 7\"", "41", "42");
+  difference("[ $value = 42 ] && sign=-; echo \"drift $$ total ${sign}7\"");
+}
+
 TEST_F(Compared, IsANewKindOfLineWhereTheNumberOfLinesVaries) {
   difference("seq -f 'progress %g' $((run % 3 + 1)); [ $value = 41 ] || echo failed");
 }
