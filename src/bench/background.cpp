@@ -19,8 +19,9 @@ void BackgroundCheck::add(const Configuration& configuration, const runner::Subj
   ++runs_;
   // A process that sits idle may be waiting for a disk or a network, which is work too.
   if (!result.left_strays && result.background <= time_for_helpers_to_end(result.wall)) return;
+  ++outlived_runs_;
   // A speed-up leaves out the fastest fifth of the runs anyway.
-  if (++outlived_runs_ < 2 || outlived_runs_ * 5 <= runs_) return;
+  if (outlived_runs_ < 2 || outlived_runs_ * 5 <= runs_) return;
   throw Failure(
       ErrorCode::work_in_background,
       fmt::format("{} ({}) ends while processes that it started are still running, so it cannot be "

@@ -1,5 +1,8 @@
 #include "bench/expected_outputs.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "support/digest.hpp"
 
 namespace pgokit::bench {

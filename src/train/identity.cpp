@@ -179,7 +179,7 @@ bool TrainedWork::lists_only_trained_files(const fs::path& directory, const fs::
   std::ifstream text(list);
   bool lists_any = false;
   for (std::string line(PATH_MAX, '\0'); text.getline(line.data(), PATH_MAX);) {
-    const std::string_view name = line.c_str();
+    const std::string_view name(line.data(), line.find('\0'));
     if (name.empty()) continue;
     std::error_code no_such_name;
     const fs::path base =
