@@ -13,7 +13,11 @@ using Kind = runner::Output::Kind;
 // A clock surprises once with its fraction, its seconds and its minutes.
 constexpr int most_surprises_of_a_steady_output = 3;
 constexpr size_t most_digests_kept = 64;
-constexpr uint64_t new_kind_of_line = UINT64_MAX;  // in place of a fact's key
+constexpr uintmax_t most_bytes_read_at_once = 64 << 10;
+
+// These stand in for the key of a fact.
+constexpr uint64_t new_kind_of_line = UINT64_MAX;
+constexpr uint64_t other_bytes = 0;
 
 bool holds_in(const Fact& fact, const Facts& facts) {
   const Fact* same = find_fact(facts, fact.key);
@@ -33,13 +37,19 @@ bool Difference::recurs_in(const Difference& other) const {
 }
 
 SeenOutput ExpectedOutputs::look_at(const runner::Output& output,
-                                    const std::function<Facts()>& read_facts) const {
+                                    const std::function<Facts()>& read_facts) {
   SeenOutput seen{output};
   read_masked(output.file, output.start, {},
               [&](std::string_view bytes) { seen.digest = hash_of(bytes, seen.digest); });
-  const auto known = expected_.find(output.name);
-  if (known == expected_.end() || !known->second.passed.contains(seen.digest))
-    seen.facts = read_facts();
+  bool needs_facts = !expected_.empty() || fs::file_size(output.file) <= most_bytes_read_at_once;
+  if (const auto known = expected_.find(output.name); known != expected_.end()) {
+    Expected& expected = known->second;
+    const bool is_new = !expected.passed.contains(seen.digest);
+    if (is_new && expected.is_unread()) expected.reading = Expected::Reading::wanted;
+    needs_facts = is_new || expected.reading == Expected::Reading::wanted;
+    seen.precedes_reading = expected.is_unread();
+  }
+  if (needs_facts) seen.facts = read_facts();
   return seen;
 }
 
@@ -77,7 +87,20 @@ size_t ExpectedOutputs::Expected::count_new_shapes(const Facts& seen) const {
   });
 }
 
-bool ExpectedOutputs::Expected::learn(const Facts& seen) {
+void ExpectedOutputs::Expected::start_from(const Facts& seen) {
+  facts = seen;
+  for (const Fact& fact : facts) {
+    if (fact.is_shape) first_shapes.push_back(fact.key);
+  }
+}
+
+bool ExpectedOutputs::Expected::learn(const SeenOutput& output) {
+  const Facts& seen = output.facts.value();
+  if (is_unread()) {
+    reading = passed.contains(output.digest) ? Reading::done : Reading::done_after_it_varied;
+    start_from(seen);
+    return true;
+  }
   const size_t new_shapes = count_new_shapes(seen);
   const bool is_surprise =
       std::erase_if(facts, [&](const Fact& fact) { return !holds_in(fact, seen); }) > 0 ||
@@ -105,20 +128,22 @@ bool ExpectedOutputs::learn(const Observation& run) {
     expected.output = seen->output;
     if (seen->output.name != name) was_surprised |= !std::exchange(expected.name_varies, true);
     if (!seen->facts) continue;
-    was_surprised |= expected.learn(*seen->facts);
+    was_surprised |= expected.learn(*seen);
     expected.note_passed(*seen);
   }
   for (const std::string& name : pairing.missing) {
     Expected& expected = expected_.at(name);
     was_surprised |= !std::exchange(expected.is_optional, true);
+    expected.reading = Expected::Reading::done;
     expected.facts.clear();  // no further run of the baseline may show which of them vary
   }
   for (const SeenOutput* seen : pairing.extra) {
     Expected& expected = expected_[seen->output.name] = {
         .output = seen->output, .passed = {seen->digest}, .is_optional = !is_first};
-    if (is_first) expected.facts = seen->facts.value();
-    for (const Fact& fact : expected.facts) {
-      if (fact.is_shape) expected.first_shapes.push_back(fact.key);
+    if (!seen->facts) {
+      expected.reading = Expected::Reading::put_off;
+    } else if (is_first) {
+      expected.start_from(*seen->facts);
     }
   }
   return was_surprised;
@@ -128,8 +153,8 @@ std::vector<Difference> ExpectedOutputs::differences(const Observation& run) con
   const Pairing pairing = pair_up(run, false);
   std::vector<Difference> found;
   for (const auto& [seen, name] : pairing.paired) {
-    if (!seen->facts) continue;
     const Expected& expected = expected_.at(name);
+    if (!seen->facts || expected.passed.contains(seen->digest)) continue;
     std::vector<uint64_t> keys;
     bool has_other_value = false;  // and not just another form
     for (const Fact& fact : expected.facts) {
@@ -139,9 +164,11 @@ std::vector<Difference> ExpectedOutputs::differences(const Observation& run) con
     }
     if (!expected.is_optional && expected.count_new_shapes(*seen->facts) > expected.most_new_shapes)
       keys.push_back(new_kind_of_line);
+    if (expected.is_unread()) keys = {other_bytes};
     if (keys.empty()) continue;
     const bool may_be_chance =
-        expected.surprises > (has_other_value ? most_surprises_of_a_steady_output : 0);
+        expected.surprises > (has_other_value ? most_surprises_of_a_steady_output : 0) ||
+        (seen->precedes_reading && expected.reading == Expected::Reading::done_after_it_varied);
     found.push_back({Difference::Kind::contents, seen->output, expected.output.file,
                      std::move(keys), may_be_chance});
   }
@@ -162,7 +189,8 @@ void ExpectedOutputs::accept(const Observation& run) {
 std::vector<std::string> ExpectedOutputs::partly_compared() const {
   std::vector<std::string> names;
   for (const auto& [name, expected] : expected_) {
-    if (expected.surprises > 0 || expected.is_optional || expected.times_differ)
+    if (expected.surprises > 0 || expected.is_optional || expected.times_differ ||
+        expected.reading == Expected::Reading::done_after_it_varied)
       names.push_back(name);
   }
   return names;
@@ -170,7 +198,7 @@ std::vector<std::string> ExpectedOutputs::partly_compared() const {
 
 bool ExpectedOutputs::has_content() const {
   return std::ranges::any_of(expected_, [](const auto& entry) {
-    return std::ranges::any_of(entry.second.facts, &Fact::is_content);
+    return entry.second.is_unread() || std::ranges::any_of(entry.second.facts, &Fact::is_content);
   });
 }
 

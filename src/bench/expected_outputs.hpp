@@ -11,7 +11,8 @@ namespace pgokit::bench {
 struct SeenOutput {
   runner::Output output;
   uint64_t digest = 0;
-  std::optional<Facts> facts;  // none if the digest has passed before
+  std::optional<Facts> facts;     // none if the digest is enough
+  bool precedes_reading = false;  // it is older than the run that the expected facts are from
 };
 
 // All that one run left.
@@ -37,7 +38,7 @@ struct Difference {
 class ExpectedOutputs {
  public:
   // Reads what it must, since the next run may write over it.
-  SeenOutput look_at(const runner::Output& output, const std::function<Facts()>& read_facts) const;
+  SeenOutput look_at(const runner::Output& output, const std::function<Facts()>& read_facts);
 
   // Of a run of the baseline. Whether it varied in a place where it had not before.
   bool learn(const Observation& run);
@@ -60,12 +61,16 @@ class ExpectedOutputs {
     bool is_optional = false;   // the baseline does not always write it
     bool name_varies = false;
     bool times_differ = false;
+    // A large output is only hashed for as long as every run gives the same bytes.
+    enum class Reading { put_off, wanted, done, done_after_it_varied } reading = Reading::done;
     // These tell a line that the baseline never prints, even where its number of lines varies.
     std::vector<uint64_t> first_shapes;  // of its first run, in order
     size_t most_new_shapes = 0;          // that any later run had besides
 
     size_t count_new_shapes(const Facts& seen) const;
-    bool learn(const Facts& seen);
+    bool is_unread() const { return reading == Reading::put_off || reading == Reading::wanted; }
+    void start_from(const Facts& seen);
+    bool learn(const SeenOutput& output);
     void note_passed(const SeenOutput& seen);
   };
 

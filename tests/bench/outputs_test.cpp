@@ -47,6 +47,19 @@ TEST_F(Compared, IsALargeOutputInEveryRound) {
               HasSubstr("in stdout"));
 }
 
+TEST_F(Compared, IsALargeOutputThatHasPathsOrVaries) {
+  for (const std::string first_line : {"echo $1", "echo $$", "echo $((run / 3))"}) {
+    const std::string body = first_line + "; yes some words | head -7000; echo $value";
+    difference(body);
+    EXPECT_FALSE(pass(body).nothing_compared);
+  }
+}
+
+TEST_F(Compared, IsALargeFileOutsideScratchOfRunsThatMayOverlap) {
+  workload.overlap = true;
+  difference("{ head -c 100000 /dev/zero; echo $value; } > result");
+}
+
 TEST_F(Compared, AreFilesThatAreNotDeclared) {
   EXPECT_THAT(difference("mkdir $1/a; echo $value > $1/a/b"), HasSubstr("in {scratch}/a/b"));
   EXPECT_THAT(difference("echo $value > result"), HasSubstr("in result"));
