@@ -2,8 +2,6 @@
 // that its environment names.
 #pragma once
 
-#include <memory>
-
 #include "model/project.hpp"
 
 namespace pgokit::builder {
@@ -29,10 +27,10 @@ class Builder {
   // Whether that is real work, which is worth copying for other variants.
   virtual bool configures_apart() const { return false; }
   // What it read to do so, as far as it can tell.
-  std::vector<fs::path> build_files() const;
+  virtual std::vector<fs::path> build_files() const { return {}; }
   // Whether its builds may write files outside their folder, which every variant would share, or
   // read build files that we cannot list.
-  virtual bool is_unbounded() const;
+  virtual bool is_unbounded() const { return false; }
   virtual void compile() const = 0;
   virtual fs::path program() const { return context_.folder / context_.settings.program; }
 
@@ -51,20 +49,9 @@ class Builder {
   fs::path top_folder() const { return context_.project.source / context_.settings.subdir; }
 
   void run(const std::string& what, const Command& command, const fs::path& directory) const;
-  void remove_dead_ninja_outputs() const;
 
  private:
   BuildContext context_;
 };
-
-std::unique_ptr<Builder> make_builder(BuildContext context);
-
-// The programs that a build system needs on PATH, each with its Debian package.
-Values tools_of(const Project& project);
-// Where one of them is. Throws if it is missing.
-fs::path find_tool(const std::string& tool, const std::string& package);
-
-// Whether CMake's arguments choose between Ninja and Make.
-bool names_generator(const BuildSettings& build);
 
 }  // namespace pgokit::builder

@@ -1,7 +1,8 @@
-#include "builder/cargo.hpp"
-
+// Flags reach rustc through RUSTC_WRAPPER, the one way that keeps the user's rustflags wherever
+// they are set. Naming a --target sets build scripts and macros apart, so that they get none.
 #include <unistd.h>
 
+#include "builder/build_systems.hpp"
 #include "process/run.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
@@ -97,7 +98,19 @@ class BorrowedLockFile {
   fs::path lent_;
 };
 
-}  // namespace
+class CargoBuilder final : public Builder {
+ public:
+  using Builder::Builder;
+
+  void configure() const override {}
+  void compile() const override;
+  fs::path program() const override;
+  std::string settings_state() const override;
+  fs::path shipped_folder() const override { return context().folder / target(); }
+
+ private:
+  std::string target() const;
+};
 
 std::string CargoBuilder::target() const {
   const std::string named = target_in(context().settings.args);
@@ -167,6 +180,90 @@ std::string CargoBuilder::settings_state() const {
     }
   }
   return digest.hex();
+}
+
+// Nothing if Cargo cannot read the manifests, which a build then explains.
+Json cargo_packages(const fs::path& top) {
+  const std::string answer =
+      process::ask({"cargo", "metadata", "--no-deps", "--quiet", "--format-version=1"}, top)
+          .value_or("");
+  for (const std::string_view line : split(answer, "\n")) {
+    if (line.starts_with('{')) return Json::parse(line).at("packages");
+  }
+  return Json::array();
+}
+
+std::vector<DeclaredProgram> programs_of(const Json& package, const Project& project) {
+  const auto selects_packages = [](const std::string& word) {
+    return word.starts_with("-p") || word.starts_with("--package") || word == "--workspace";
+  };
+  const fs::path folder = package.at("manifest_path").get<fs::path>().parent_path();
+  if (!is_inside(folder, project.source)) return {};
+  const bool is_member = folder != project.source;
+  const Json default_run = package.value("default_run", Json());
+  std::vector<DeclaredProgram> programs;
+  for (const Json& target : package.at("targets")) {
+    const std::string kind = target.at("kind").at(0);
+    const std::string name = target.at("name");
+    const fs::path main = target.at("src_path").get<fs::path>();
+    // Other benches need a nightly compiler, or time themselves in ways that we cannot read.
+    const bool is_criterion =
+        kind == "bench" && fs::exists(main) && contains(read_file(main), "criterion");
+    if (target.at("crate_types").at(0) != "bin" ||
+        (kind != "bin" && kind != "example" && !is_criterion))
+      continue;
+
+    DeclaredProgram program{
+        .name = kind == "bin" ? name : join({kind, name}, ":"),
+        .own_name = name,
+        .is_benchmark = is_criterion,
+        .needs_target = is_member && std::ranges::none_of(project.build.args, selects_packages)};
+    if (!default_run.is_null()) program.is_default = default_run == name;
+    if (program.needs_target) program.args = {"--workspace"};
+    for (const std::string& feature : target.value("required-features", Command())) {
+      const std::string owner = package.at("name");
+      program.args.push_back("--features=" + (is_member && !contains(feature, "/")
+                                                  ? join({owner, feature}, "/")
+                                                  : feature));
+    }
+    programs.push_back(program);
+  }
+  return programs;
+}
+
+class Cargo final : public BuildSystem {
+ public:
+  std::string name() const override { return "cargo"; }
+  std::string title() const override { return "Cargo"; }
+  std::vector<std::string> build_files() const override { return {"Cargo.toml"}; }
+
+  Values tools(const Project&) const override { return {{"cargo", "cargo"}}; }
+  bool uses_rustc() const override { return true; }
+  // Its builds share a lock file in the source.
+  bool builds_one_at_a_time() const override { return true; }
+
+  std::unique_ptr<Builder> builder(BuildContext context) const override {
+    return std::make_unique<CargoBuilder>(std::move(context));
+  }
+
+  std::optional<std::vector<DeclaredProgram>> declared_programs(
+      const Project& project) const override {
+    std::vector<DeclaredProgram> programs;
+    for (const Json& package : cargo_packages(project.source))
+      append(programs, programs_of(package, project));
+    return programs;
+  }
+
+  std::string library_name(const fs::path& file) const override {
+    return file.parent_path().filename() == "deps" ? "" : file.filename();
+  }
+};
+
+}  // namespace
+
+const BuildSystem& cargo_system() {
+  static const Cargo system;
+  return system;
 }
 
 }  // namespace pgokit::builder

@@ -1,29 +1,115 @@
-#include "builder/cmake.hpp"
-
+#include "builder/build_systems.hpp"
+#include "builder/ninja_builder.hpp"
 #include "support/collections.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace pgokit::builder {
+namespace {
 
-void CMakeBuilder::configure() const {
-  Command command = {
-      "cmake", "-S", top_folder(), "-B", context().folder, "-DCMAKE_BUILD_TYPE=Release"};
-  if (!names_generator(context().settings)) command.emplace_back("-GNinja");
-  append(command, context().settings.args);
-  run("configuring", command, context().project.root);
+// Whether the arguments choose between Ninja and Make.
+bool names_generator(const BuildSettings& build) {
+  return std::ranges::any_of(build.args,
+                             [](const std::string& word) { return word.starts_with("-G"); });
 }
 
-void CMakeBuilder::compile() const {
-  Command command = {"cmake",
-                     "--build",
-                     context().folder,
-                     "--config",
-                     "Release",
-                     "--parallel",
-                     std::to_string(context().jobs)};
-  for (const std::string& target : context().settings.targets)
-    append(command, {"--target", target});
-  run("building", command, context().project.root);
-  remove_dead_ninja_outputs();
+BuildOptions options_in_cache(const std::string& text) {
+  BuildOptions options;
+  for (const std::string_view line : split(text, "\n")) {
+    const size_t equals = line.find('=');
+    const size_t colon = line.rfind(':', equals);
+    if (line.starts_with('#') || line.starts_with("//") || equals == std::string_view::npos ||
+        colon == std::string_view::npos) {
+      continue;
+    }
+    const std::string_view type = line.substr(colon + 1, equals - colon - 1);
+    const bool is_a_tool = line.starts_with("CMAKE_") && type == "FILEPATH" &&
+                           !line.starts_with("CMAKE_TOOLCHAIN_FILE");
+    if (type != "INTERNAL" && type != "STATIC" && !is_a_tool)
+      options.emplace(line.substr(0, colon), line.substr(equals + 1));
+  }
+  return options;
+}
+
+class CMakeBuilder final : public NinjaBuilder {
+ public:
+  using NinjaBuilder::NinjaBuilder;
+
+  void configure() const override {
+    Command command = {
+        "cmake", "-S", top_folder(), "-B", context().folder, "-DCMAKE_BUILD_TYPE=Release"};
+    if (!names_generator(context().settings)) command.emplace_back("-GNinja");
+    append(command, context().settings.args);
+    run("configuring", command, context().project.root);
+  }
+
+  void compile() const override {
+    Command command = {"cmake",
+                       "--build",
+                       context().folder,
+                       "--config",
+                       "Release",
+                       "--parallel",
+                       std::to_string(context().jobs)};
+    for (const std::string& target : context().settings.targets)
+      append(command, {"--target", target});
+    run("building", command, context().project.root);
+    remove_dead_outputs();
+  }
+};
+
+class CMake final : public BuildSystem {
+ public:
+  std::string name() const override { return "cmake"; }
+  std::string title() const override { return "CMake"; }
+  std::vector<std::string> build_files() const override { return {"CMakeLists.txt"}; }
+
+  bool chooses_compiler(const std::string& argument) const override {
+    const std::string setting = argument.substr(0, argument.find_first_of("=:"));
+    return setting == "-DCMAKE_C_COMPILER" || setting == "-DCMAKE_CXX_COMPILER";
+  }
+
+  std::vector<std::string> unusable_in_paths() const override {
+    return {"\"", ";", "\\", "|", "${", "$("};
+  }
+
+  Values tools(const Project& project) const override {
+    if (contains(join(project.build.args, " "), "Unix Makefiles"))
+      return {{"cmake", "cmake"}, {"make", "make"}};
+    return {{"cmake", "cmake"}, {"ninja", "ninja-build"}};
+  }
+
+  std::unique_ptr<Builder> builder(BuildContext context) const override {
+    return std::make_unique<CMakeBuilder>(std::move(context));
+  }
+
+  // Make puts up with build files that name an output twice, or not at all.
+  std::optional<Retry> retry_after(const Failure& failure,
+                                   const BuildSettings& settings) const override {
+    if (names_generator(settings) || !contains(failure.what(), "ninja: error:"))
+      return std::nullopt;
+    return Retry{"Ninja refuses this project, so trying Make", {"-GUnix Makefiles"}};
+  }
+
+  BuildOptions options_in_force(const BuildSettings&, const fs::path& folder) const override {
+    return options_in_cache(read_file(folder / "CMakeCache.txt"));
+  }
+
+  Values options_that_are_off(const BuildSettings& settings,
+                              const fs::path& folder) const override {
+    return definitions_that_flip(options_in_force(settings, folder),
+                                 {{"OFF", "ON"}, {"FALSE", "ON"}, {"NO", "ON"}, {"false", "true"}});
+  }
+
+  bool has_target_for_each_program() const override { return true; }
+  std::string private_folder() const override { return "CMakeFiles"; }
+};
+
+}  // namespace
+
+const BuildSystem& cmake_system() {
+  static const CMake system;
+  return system;
 }
 
 }  // namespace pgokit::builder

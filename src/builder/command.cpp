@@ -1,36 +1,13 @@
-#include "builder/command.hpp"
+// Runs the user's own build command in a private copy of the source.
+#include <array>
 
-#include <fmt/core.h>
-#include <unistd.h>
-
-#include "builder/source_tree.hpp"
+#include "builder/build_systems.hpp"
+#include "builder/copy_builder.hpp"
 #include "support/collections.hpp"
-#include "support/digest.hpp"
-#include "support/error.hpp"
-#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::builder {
 namespace {
-
-bool is_build_product(const fs::path& file) {
-  const MappedFile mapped(file);
-  return is_elf(mapped.bytes()) || mapped.bytes().starts_with("!<arch>") ||
-         mapped.bytes().starts_with("BC\xC0\xDE") || file.extension() == ".lo" ||
-         file.extension() == ".la";
-}
-
-void copy_source_file(const fs::path& from, const fs::path& to) {
-  fs::copy_file(from, to);
-  fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
-  // Times are kept, or autotools would regenerate itself. What the user built earlier is made older
-  // than any source, so that make builds it again if it knows how.
-  const auto long_ago = std::chrono::file_clock::from_sys(std::chrono::sys_seconds());
-  const fs::file_time_type product = long_ago + std::chrono::hours(1);
-  const fs::file_time_type oldest_source = long_ago + std::chrono::hours(2);
-  fs::last_write_time(
-      to, is_build_product(to) ? product : std::max(fs::last_write_time(from), oldest_source));
-}
 
 // After `sh -c SCRIPT`, the first word becomes $0, and the script sees the others only if it asks.
 void prepare_script_for(const Command& args, Command& command) {
@@ -49,75 +26,52 @@ void prepare_script_for(const Command& args, Command& command) {
                    R"(system = "autotools" and remove 'command'.)");
 }
 
+class CommandBuilder final : public CopyBuilder {
+ public:
+  using CopyBuilder::CopyBuilder;
+
+  void compile() const override {
+    Command command = context().settings.command;
+    prepare_script_for(context().settings.args, command);
+    append(command, context().settings.args);
+    append(command, context().settings.targets);
+    run("building", command, copied_top_folder());
+  }
+};
+
+class OwnCommand final : public BuildSystem {
+ public:
+  std::string name() const override { return "command"; }
+  std::string title() const override { return "Make"; }
+  std::vector<std::string> build_files() const override { return {}; }
+
+  // Beside another system, a Makefile is that one's output, or holds its maintainers' chores.
+  Likelihood likelihood(const fs::path& top) const override {
+    const auto is_there = [&](const char* file) { return fs::exists(top / file); };
+    return std::ranges::any_of(std::array{"GNUmakefile", "makefile", "Makefile"}, is_there)
+               ? Likelihood::generic
+               : Likelihood::none;
+  }
+
+  Command usual_command() const override { return {"make"}; }
+
+  // A script of the project's is found only in the build's copy.
+  Values tools(const Project& project) const override {
+    const Command& command = project.build.command;
+    if (command.empty() || contains(command.front(), "/")) return {};
+    return {{command.front(), command.front()}};
+  }
+
+  std::unique_ptr<Builder> builder(BuildContext context) const override {
+    return std::make_unique<CommandBuilder>(std::move(context));
+  }
+};
+
 }  // namespace
 
-bool CommandBuilder::is_left_out(const fs::path& path) const {
-  const Project& project = context().project;
-  return path.filename() == ".pgo" || path.filename() == ".git" || path == project.profiles ||
-         path == project.file;
-}
-
-std::vector<fs::directory_entry> CommandBuilder::source_entries() const {
-  std::vector<fs::directory_entry> entries;
-  const fs::path& source = context().project.source;
-  constexpr auto options = fs::directory_options::follow_directory_symlink |
-                           fs::directory_options::skip_permission_denied;
-  for (fs::recursive_directory_iterator walk(source, options), end; walk != end; ++walk) {
-    const bool is_wanted = !is_left_out(walk->path());
-    if (is_wanted) entries.push_back(*walk);
-    if (!is_wanted || (walk->is_symlink() && !leads_out(*walk, source)))
-      walk.disable_recursion_pending();
-  }
-  std::ranges::sort(entries);
-  return entries;
-}
-
-void CommandBuilder::configure() const {
-  const fs::path& source = context().project.source;
-  for (const fs::directory_entry& entry : source_entries()) {
-    const fs::path copy = context().folder / entry.path().lexically_relative(source);
-    // Through a link to a folder outside, every variant would write, and find, the same objects.
-    if (entry.is_symlink() && !leads_out(entry, source)) {
-      // A link within the source stays within the copy, so that the build cannot write through it.
-      const fs::path target =
-          fs::weakly_canonical(entry.path().parent_path() / fs::read_symlink(entry));
-      fs::create_symlink(is_inside(target, source)
-                             ? target.lexically_relative(entry.path().parent_path())
-                             : target,
-                         copy);
-    } else if (entry.is_directory()) {
-      fs::create_directory(copy);
-    } else if (entry.is_regular_file()) {
-      // What lies outside may be a large corpus, which no build writes, so is only linked to.
-      const fs::path file = fs::canonical(entry);
-      if (is_inside(file, source) || (::access(file.c_str(), R_OK) == 0 &&
-                                      (entry.file_size() < limit::mebibyte ||
-                                       looks_like_code(file) || is_build_product(file)))) {
-        copy_source_file(entry, copy);
-      } else {
-        fs::create_symlink(file, copy);
-      }
-    }
-  }
-}
-
-void CommandBuilder::compile() const {
-  Command command = context().settings.command;
-  prepare_script_for(context().settings.args, command);
-  append(command, context().settings.args);
-  append(command, context().settings.targets);
-  run("building", command, copied_top_folder());
-}
-
-std::string CommandBuilder::source_state() const {
-  Digest digest;
-  for (const fs::directory_entry& entry : source_entries()) {
-    if (!entry.is_regular_file()) continue;
-    digest.add(entry.path().string(),
-               fmt::format("{} {}", entry.file_size(),
-                           entry.last_write_time().time_since_epoch().count()));
-  }
-  return digest.hex();
+const BuildSystem& command_system() {
+  static const OwnCommand system;
+  return system;
 }
 
 }  // namespace pgokit::builder

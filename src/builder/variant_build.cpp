@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include "builder/build_systems.hpp"
 #include "builder/configure_inputs.hpp"
 #include "builder/finishing.hpp"
 #include "builder/source_inputs.hpp"
@@ -81,8 +82,9 @@ VariantBuild::VariantBuild(const Project& project, BuildRequest request)
   env.merge(toolchain::discard_counts());  // of generators that the build runs
   env.insert(request_.plan.flags.env.begin(), request_.plan.flags.env.end());
   env["MAKEFLAGS"] = fmt::format("-j{}", jobs);
-  builder_ = make_builder({project, settings, area_.link().filename(), area_.build(), env,
-                           request_.log, jobs, compilers.rust ? compilers.rust->host : ""});
+  builder_ =
+      system_of(settings).builder({project, settings, area_.link().filename(), area_.build(), env,
+                                   request_.log, jobs, compilers.rust ? compilers.rust->host : ""});
 
   stamp_ = {{compiler_field, toolchain::fingerprint(compilers)},
             {"the build settings", shell_line({settings.system, settings.subdir}) +

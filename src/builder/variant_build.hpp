@@ -3,6 +3,8 @@
 // costs little: variants get a copy of one configured folder, and compiles are cached.
 #pragma once
 
+#include <memory>
+
 #include "builder/area.hpp"
 #include "builder/builder.hpp"
 #include "builder/wrapper_plan.hpp"

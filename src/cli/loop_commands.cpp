@@ -1,9 +1,9 @@
+#include "builder/build_systems.hpp"
 #include "cli/command_line.hpp"
 #include "commands/build.hpp"
 #include "commands/doctor.hpp"
 #include "commands/plan.hpp"
 #include "commands/run.hpp"
-#include "config/project_reader.hpp"
 #include "farm/campaign.hpp"
 #include "init/init.hpp"
 #include "report/commands.hpp"
@@ -25,7 +25,7 @@ void add_loop_commands(CommandLine& line) {
                });
   limit_to(init_command.add_option("--system", choices->system,
                                    "The build system, where the project has several"),
-           config::build_systems());
+           builder::build_system_names());
   init_command
       .add_option("--program", choices->program, "The program to optimise (default the likeliest)")
       ->type_name("NAME");

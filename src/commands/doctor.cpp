@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include "bench/machine.hpp"
-#include "builder/builder.hpp"
+#include "builder/build_systems.hpp"
 #include "config/project_reader.hpp"
 #include "engine/toolchains.hpp"
-#include "init/build_guesses.hpp"
 #include "init/config_text.hpp"
 #include "process/event_counters.hpp"
 #include "store/profile_store.hpp"
@@ -47,12 +46,11 @@ std::string describe_workloads(const Project& project) {
   return text;
 }
 
-// As `pgo init` would first take it. Outside any project, CMake stands for them all.
+// As `pgo init` would first take it. Outside any project, the first system stands for them all.
 Project project_without_file(const fs::path& root) {
-  const std::vector<std::string> systems = init::likely_systems(root);
-  Project project{.source = root, .build = {.system = systems.empty() ? "cmake" : systems.front()}};
-  if (project.build.system == "command") project.build.command = {"make"};
-  return project;
+  const builder::BuildSystems likely = builder::likely_systems(root);
+  const builder::BuildSystem* system = (likely.empty() ? builder::build_systems() : likely).front();
+  return {.source = root, .build = {.system = system->name(), .command = system->usual_command()}};
 }
 
 }  // namespace
@@ -77,7 +75,8 @@ std::vector<Diagnosis> diagnose(const Options& options) {
     });
   }
 
-  if (project.build.system.empty()) project.build.system = "command";  // only prebuilt variants
+  // With only prebuilt variants it names no system, but its compiler is still examined.
+  project.build.system = builder::system_of(project.build).name();
   const engine::Toolchains toolchains(project);
   const toolchain::Toolchain* toolchain = nullptr;
   if (examine(diagnoses, "compiler", [&] {
@@ -88,7 +87,7 @@ std::vector<Diagnosis> diagnose(const Options& options) {
     examine(diagnoses, "profile tools", [&] { return toolchain->check_tools(); });
     examine(diagnoses, "profile runtime", [&] { return toolchain->check_runtime(); });
   }
-  for (const auto& tool : builder::tools_of(project)) {
+  for (const auto& tool : builder::system_of(project.build).tools(project)) {
     examine(diagnoses, tool.first,
             [&] { return builder::find_tool(tool.first, tool.second).string(); });
   }

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "builder/build_systems.hpp"
 #include "config/matrix.hpp"
 #include "config/matrix_check.hpp"
 #include "config/placeholders.hpp"
@@ -19,14 +20,6 @@
 namespace pgokit::config {
 namespace {
 
-// A build system, with the files of which its top folder has at least one.
-using BuildFiles = std::pair<std::string, std::vector<std::string>>;
-const std::vector<BuildFiles> build_files = {
-    {"cmake", {"CMakeLists.txt"}},
-    {"meson", {"meson.build"}},
-    {"cargo", {"Cargo.toml"}},
-    {"autotools", {"configure.ac", "configure.in", "configure"}}};
-
 fs::path resolve(const fs::path& root, const std::string& path) {
   const fs::path resolved = fs::weakly_canonical(root / path);
   return resolved.has_filename() ? resolved : resolved.parent_path();
@@ -35,7 +28,7 @@ fs::path resolve(const fs::path& root, const std::string& path) {
 // Builds go below the project's folder, so its path reaches PATH and the build system's own files.
 void check_paths(const Project& project) {
   const auto refuse_any = [](const fs::path& folder, const std::vector<std::string>& marks,
-                             const char* reason) {
+                             const std::string& reason) {
     for (const std::string& mark : marks) {
       if (!contains(folder.string(), mark)) continue;
       throw UsageError(ErrorCode::unusable_path,
@@ -44,14 +37,15 @@ void check_paths(const Project& project) {
     }
   };
   refuse_any(project.root, {":"}, "so a build's compilers cannot be put on PATH");
-  if (project.build.system != "cmake") return;
+  const builder::BuildSystem& system = builder::system_of(project.build);
   for (const fs::path& folder : {project.root, project.source / project.build.subdir})
-    refuse_any(folder, {"\"", ";", "\\", "|", "${", "$("}, "which CMake cannot build with");
+    refuse_any(folder, system.unusable_in_paths(),
+               "which " + system.title() + " cannot build with");
 }
 
 BuildSettings read_build(const TableReader& table, const fs::path& source) {
   table.allow({"system", "cc", "cxx", "subdir", "args", "targets", "program", "command"});
-  table.choice("system", build_systems());
+  table.choice("system", builder::build_system_names());
 
   BuildSettings build{.system = table.text("system"),
                       .cc = table.path("cc"),
@@ -61,28 +55,27 @@ BuildSettings read_build(const TableReader& table, const fs::path& source) {
                       .program = table.text("program"),
                       .command = table.command("command")};
   const fs::path top = source / build.subdir;
-  const std::vector<std::string> found = build_systems_in(top);
-  if (build.system.empty() && table.has("command")) build.system = "command";
-  if (build.system.empty() && !found.empty()) build.system = found.front();
-  build.args = read_build_arguments(table, build.system);
   if (build.system.empty()) {
-    throw table.mistake_at(
-        "system", "found no build system in " + top.string(),
-        R"(Set 'source', or give [build] a command, such as command = ["make"].)");
+    const builder::BuildSystem* found = builder::default_system(top, table.has("command"));
+    if (found == nullptr) {
+      throw table.mistake_at(
+          "system", "found no build system in " + top.string(),
+          R"(Set 'source', or give [build] a command, such as command = ["make"].)");
+    }
+    build.system = found->name();
   }
-  if (const auto* known = find_by(build_files, &BuildFiles::first, build.system)) {
-    if (!has(found, build.system)) {
-      throw table.mistake_at("system",
-                             fmt::format("{} has no {}", top.string(), known->second.front()),
-                             "Set 'source', or 'subdir' in [build], to the folder that has it.");
-    }
-    if (table.has("command")) {
-      throw table.mistake_at("command",
-                             "'command' has no use with system = \"" + build.system + "\"",
-                             R"(Remove it, or set system = "command".)");
-    }
-  } else {
+  build.args = read_build_arguments(table, build);
+  const builder::BuildSystem& system = builder::system_of(build);
+  if (!system.can_build(top)) {
+    throw table.mistake_at("system",
+                           fmt::format("{} has no {}", top.string(), system.build_files().front()),
+                           "Set 'source', or 'subdir' in [build], to the folder that has it.");
+  }
+  if (system.takes_command()) {
     table.require("command", R"(["make"])");
+  } else if (table.has("command")) {
+    throw table.mistake_at("command", "'command' has no use with system = \"" + build.system + "\"",
+                           R"(Remove it, or set system = "command".)");
   }
   if (fs::path(build.program).is_absolute()) {
     throw table.mistake_at(
@@ -154,21 +147,6 @@ void read_workloads(const TableReader& top, Project& project) {
 }
 
 }  // namespace
-
-std::vector<std::string> build_systems() {
-  std::vector<std::string> systems = map_to_vector(build_files, &BuildFiles::first);
-  systems.emplace_back("command");
-  return systems;
-}
-
-std::vector<std::string> build_systems_in(const fs::path& folder) {
-  const auto is_there = [&](const std::string& file) { return fs::is_regular_file(folder / file); };
-  std::vector<std::string> systems;
-  for (const auto& [system, files] : build_files) {
-    if (std::ranges::any_of(files, is_there)) systems.push_back(system);
-  }
-  return systems;
-}
 
 Project load_project(const fs::path& file) {
   if (!fs::is_regular_file(file)) {

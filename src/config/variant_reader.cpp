@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "builder/build_systems.hpp"
 #include "config/placeholders.hpp"
 #include "recipe/names.hpp"
 #include "support/collections.hpp"
@@ -34,12 +35,11 @@ LinkEdit read_link_edit(const TableReader& table, const fs::path& root) {
 
 }  // namespace
 
-std::vector<std::string> read_build_arguments(const TableReader& table, const std::string& system) {
+std::vector<std::string> read_build_arguments(const TableReader& table,
+                                              const BuildSettings& build) {
   std::vector<std::string> args = table.words("args");
   for (const std::string& argument : args) {
-    const std::string setting = argument.substr(0, argument.find_first_of("=:"));
-    if (setting == "-DCMAKE_C_COMPILER" || setting == "-DCMAKE_CXX_COMPILER" ||
-        (system == "autotools" && (setting == "CC" || setting == "CXX"))) {
+    if (builder::system_of(build).chooses_compiler(argument)) {
       throw table.mistake_at("args", "'args' cannot choose the compiler",
                              R"(Use the keys 'cc' and 'cxx', such as cc = "clang-22".)");
     }
@@ -62,7 +62,7 @@ OwnVariant read_variant(const TableReader& variants, const std::string& name,
       .program = table.text("program"),
       .cc = table.path("cc"),
       .cxx = table.path("cxx"),
-      .args = read_build_arguments(table, project.build.system),
+      .args = read_build_arguments(table, project.build),
       .flags = table.words("flags"),
       .link_flags = table.words("link_flags"),
       .compile_edits = map_to_vector(table.tables("compile"), read_compile_edit),

@@ -5,7 +5,7 @@
 namespace pgokit::config {
 
 // The `args` of [build] or of a variant.
-std::vector<std::string> read_build_arguments(const TableReader& table, const std::string& system);
+std::vector<std::string> read_build_arguments(const TableReader& table, const BuildSettings& build);
 
 // The entry `name` of [variant]. The project's [build] must have been read.
 OwnVariant read_variant(const TableReader& variants, const std::string& name,

@@ -1,8 +1,8 @@
 #include "engine/build_facts.hpp"
 
 #include "builder/area.hpp"
+#include "builder/build_systems.hpp"
 #include "explain/binary_facts.hpp"
-#include "explain/build_options.hpp"
 #include "explain/flags.hpp"
 #include "explain/portability.hpp"
 #include "git/repository.hpp"
@@ -74,7 +74,7 @@ void add_how_it_was_built(const Build& build, const Context& context, const Tool
   facts.link_flags = flags_of(build, explain::CallKind::link, folders);
   BuildSettings settings = project.build;
   append(settings.args, recipe.args);
-  facts.options = explain::build_options(settings, build.folder);
+  facts.options = builder::system_of(settings).options_in_force(settings, build.folder);
   for (auto& [name, value] : facts.options) value = explain::without_paths(value, folders);
   count_flags_of_every_file(compilers, facts);
 }

@@ -1,5 +1,6 @@
 #include "engine/builds.hpp"
 
+#include "builder/build_systems.hpp"
 #include "builder/compile_options.hpp"
 #include "engine/prebuilt.hpp"
 #include "engine/verification.hpp"
@@ -93,9 +94,8 @@ void Builds::discard(const std::string& name) {
   fs::remove(context_.workspace.build(name));
 }
 
-// Cargo's builds share a lock file in the source.
 int Builds::most_at_once() const {
-  return context_.project.build.system == "cargo"
+  return builder::system_of(context_.project.build).builds_one_at_a_time()
              ? 1
              : std::min(context_.options.jobs, most_builds_at_once);
 }

@@ -1,5 +1,6 @@
 #include "engine/toolchains.hpp"
 
+#include "builder/build_systems.hpp"
 #include "support/error.hpp"
 
 namespace pgokit::engine {
@@ -15,7 +16,8 @@ Toolchains::Found& Toolchains::find(const Recipe& recipe) const {
                                                              : std::pair(recipe.cc, recipe.cxx);
   if (!found_.contains(names)) {
     toolchain::Compilers compilers = toolchain::find_compilers(names.first, names.second);
-    if (build.system == "cargo") add_rustc(compilers, project_.source / build.subdir);
+    if (builder::system_of(build).uses_rustc())
+      add_rustc(compilers, project_.source / build.subdir);
     found_[names].compilers = std::move(compilers);
   }
   return found_.at(names);

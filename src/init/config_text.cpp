@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "builder/build_systems.hpp"
 #include "process/run.hpp"
 #include "process/supervisor.hpp"
 #include "runner/libraries.hpp"
@@ -135,7 +136,7 @@ std::string config_text(const Project& project, const std::vector<Program>& prog
         map_to_vector(programs, [](const Program& program) { return quoted(program.name); });
     others.erase(others.begin());
     text += "# Other programs: " + some_of(others, 8) + "\n";
-    if (build.system == "cmake" || build.system == "meson") {
+    if (builder::system_of(build).has_target_for_each_program()) {
       text += "# To spare each variant the rest, if no workload needs it:\n# " +
               line("targets", Command{programs.front().file.filename()});
     }

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "builder/builder.hpp"
-#include "config/project_reader.hpp"
+#include "builder/build_systems.hpp"
 #include "engine/engine.hpp"
 #include "init/build_guesses.hpp"
 #include "init/config_text.hpp"
@@ -35,12 +34,12 @@ class Surveyor {
   Surveyor(const engine::Options& options, const InitChoices& choices, Progress& progress)
       : options_(options), choices_(choices), progress_(progress) {}
 
-  Survey survey(Project project, const std::string& system) const {
-    project.build.system = system;
-    if (system == "command") project.build.command = {"make"};
-    for (const auto& [tool, package] : builder::tools_of(project))
-      builder::find_tool(tool, package);
-    Survey found = system == "cargo" ? survey_cargo(project) : survey_with_options(project);
+  Survey survey(Project project, const builder::BuildSystem& system) const {
+    project.build.system = system.name();
+    project.build.command = system.usual_command();
+    for (const auto& [tool, package] : system.tools(project)) builder::find_tool(tool, package);
+    const auto declared = declared_programs(project);
+    Survey found = declared ? survey_declared(project, *declared) : survey_with_options(project);
     if (found.programs.empty()) throw no_program(found);
     return found;
   }
@@ -75,13 +74,11 @@ class Surveyor {
       const fs::path folder = build(project).folder;
       return {project, folder, built_programs(project, folder)};
     } catch (const Failure& failure) {
-      // Make puts up with build files that name an output twice, or not at all.
-      if (project.build.system != "cmake" || builder::names_generator(project.build) ||
-          !contains(failure.what(), "ninja: error:"))
-        throw;
+      const auto retry = builder::system_of(project.build).retry_after(failure, project.build);
+      if (!retry) throw;
+      progress_.note(retry->note);
+      append(project.build.args, retry->args);
     }
-    progress_.note("Ninja refuses this project, so trying Make");
-    project.build.args.emplace_back("-GUnix Makefiles");
     return build_and_look(project);
   }
 
@@ -107,16 +104,14 @@ class Surveyor {
     return found;
   }
 
-  // Cargo tells its programs beforehand, so only the chosen one is built.
-  Survey survey_cargo(Project project) const {
-    std::vector<Program> programs = cargo_programs(project);
+  // Only the chosen one is built.
+  Survey survey_declared(Project project, std::vector<Program> programs) const {
     require_chosen(programs);
     if (programs.empty()) return {project, build(project).folder, {}};
     Program& chosen = programs.front();
     append(project.build.args, chosen.args);
     project.build.program = chosen.name;
-    if (programs.size() > 1 || has(chosen.args, "--workspace"))
-      project.build.targets = {chosen.name};
+    if (chosen.needs_target) project.build.targets = {chosen.name};
     const engine::Build release = build(project);
     chosen.file = release.record.program;
     chosen.is_benchmark = runner::detect_harness(chosen.file) != Harness::none;
@@ -126,10 +121,9 @@ class Surveyor {
   static Failure no_program(const Survey& found) {
     std::vector<std::string> libraries;
     for (const fs::path& file : runner::shared_libraries(found.folder)) {
-      if (fs::is_symlink(file) || file.parent_path().filename() == "deps") continue;
-      libraries.push_back(found.project.build.system == "cargo"
-                              ? file.filename()
-                              : file.lexically_relative(found.folder));
+      std::string name = builder::system_of(found.project.build)
+                             .library_name(file.lexically_relative(found.folder));
+      if (!fs::is_symlink(file) && !name.empty()) libraries.push_back(std::move(name));
     }
     return {
         ErrorCode::no_program, "the build made no program to train",
@@ -144,19 +138,23 @@ class Surveyor {
   Progress& progress_;
 };
 
-std::vector<std::string> systems_to_try(const fs::path& root, const InitChoices& choices) {
-  if (choices.system == "command" || has(config::build_systems_in(root), choices.system))
-    return {choices.system};
+builder::BuildSystems systems_to_try(const fs::path& root, const InitChoices& choices) {
   if (!choices.system.empty()) {
+    const builder::BuildSystem& named = builder::system_of({.system = choices.system});
+    if (named.can_build(root)) return {&named};
     throw UsageError(ErrorCode::no_build_system,
                      fmt::format("{} has no build file of {}", root.string(), choices.system),
                      "Leave out --system, or run pgo init in the folder that has that file.");
   }
-  std::vector<std::string> systems = likely_systems(root);
+  builder::BuildSystems systems = builder::likely_systems(root);
   if (systems.empty()) {
-    throw UsageError(ErrorCode::no_build_system,
-                     "found no CMake, Meson, Cargo, autotools or Make project in " + root.string(),
-                     "Run pgo init in the folder that has the top build file.");
+    auto titles = map_to_vector(builder::build_systems(), &builder::BuildSystem::title);
+    const std::string last = titles.back();
+    titles.pop_back();
+    throw UsageError(
+        ErrorCode::no_build_system,
+        fmt::format("found no {} or {} project in {}", join(titles, ", "), last, root.string()),
+        "Run pgo init in the folder that has the top build file.");
   }
   // Arguments are meant for one system.
   if (!choices.args.empty()) systems.resize(1);
@@ -170,10 +168,10 @@ bool is_of_the_build(const Failure& failure) {
 }
 
 Survey survey_by_any(const Surveyor& surveyor, const Project& project,
-                     const std::vector<std::string>& systems, Progress& progress) {
+                     const builder::BuildSystems& systems, Progress& progress) {
   for (size_t at = 0;; ++at) {
     try {
-      return surveyor.survey(project, systems[at]);
+      return surveyor.survey(project, *systems[at]);
     } catch (const Failure& failure) {
       if (!is_of_the_build(failure) ||
           (failure.code() == ErrorCode::no_tool && at + 1 == systems.size()))
@@ -185,8 +183,8 @@ Survey survey_by_any(const Surveyor& surveyor, const Project& project,
                           failure.hint());
       }
       // The next build takes over the log, so this is the only account of the failure.
-      progress.note(fmt::format("With {}, {}\nTrying {} instead", systems[at], failure.what(),
-                                systems[at + 1]));
+      progress.note(fmt::format("With {}, {}\nTrying {} instead", systems[at]->name(),
+                                failure.what(), systems[at + 1]->name()));
     }
   }
 }

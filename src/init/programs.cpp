@@ -4,13 +4,11 @@
 
 #include <set>
 
-#include "builder/autotools.hpp"
-#include "process/run.hpp"
+#include "builder/build_systems.hpp"
 #include "runner/harness.hpp"
 #include "runner/libraries.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
-#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace pgokit::init {
@@ -32,25 +30,20 @@ void put_likeliest_first(std::vector<Program>& programs) {
 
 bool is_built_program(const fs::path& file, const fs::path& folder, const fs::path& source) {
   const fs::path relative = file.lexically_relative(folder);
-  const auto is_internal = [](const fs::path& part) {
-    return part == "CMakeFiles" || part == "meson-private" || part == ".libs";
+  // A `command` may run any other system.
+  const auto any_system = [](const auto& test) {
+    return std::ranges::any_of(builder::build_systems(), test);
   };
-  return !fs::is_symlink(file) && ::access(file.c_str(), X_OK) == 0 &&
-         std::ranges::none_of(relative, is_internal) && runner::shared_libraries(file).empty() &&
-         is_elf_file(builder::behind_libtool_script(file)) &&
+  const auto hides_it = [&](const builder::BuildSystem* system) {
+    return has(relative, system->private_folder());
+  };
+  const auto runs_it = [&](const builder::BuildSystem* system) {
+    return is_elf_file(system->real_program(file));
+  };
+  return !fs::is_symlink(file) && ::access(file.c_str(), X_OK) == 0 && !any_system(hides_it) &&
+         runner::shared_libraries(file).empty() && any_system(runs_it) &&
          !(fs::exists(source / relative) &&
            fs::last_write_time(file) < fs::last_write_time(source / relative));
-}
-
-// Nothing if Cargo cannot read the manifests, which a build then explains.
-Json cargo_packages(const fs::path& top) {
-  const std::string answer =
-      process::ask({"cargo", "metadata", "--no-deps", "--quiet", "--format-version=1"}, top)
-          .value_or("");
-  for (const std::string_view line : split(answer, "\n")) {
-    if (line.starts_with('{')) return Json::parse(line).at("packages");
-  }
-  return Json::array();
 }
 
 }  // namespace
@@ -70,9 +63,8 @@ std::vector<Program> built_programs(const Project& project, const fs::path& fold
   std::vector<Program> programs;
   for (const fs::path& file : files_below(folder)) {
     if (!is_built_program(file, folder, project.source)) continue;
-    // Only our own configure makes the program behind libtool's script fit to run.
-    const fs::path real =
-        project.build.system == "autotools" ? builder::behind_libtool_script(file) : file;
+    // Only our own way of configuring makes the program behind a script fit to run.
+    const fs::path real = builder::system_of(project.build).real_program(file);
     programs.push_back({.name = file.lexically_relative(folder),
                         .file = real,
                         .is_benchmark = runner::detect_harness(real) != Harness::none,
@@ -89,42 +81,16 @@ std::vector<Program> built_programs(const Project& project, const fs::path& fold
   return distinct;
 }
 
-std::vector<Program> cargo_programs(const Project& project) {
-  const auto selects_packages = [](const std::string& word) {
-    return word.starts_with("-p") || word.starts_with("--package") || word == "--workspace";
-  };
-  std::vector<Program> programs;
-  for (const Json& package : cargo_packages(project.source)) {
-    const fs::path folder = package.at("manifest_path").get<fs::path>().parent_path();
-    if (!is_inside(folder, project.source)) continue;
-    const bool is_member = folder != project.source;
-    const Json default_run = package.value("default_run", Json());
-    for (const Json& target : package.at("targets")) {
-      const std::string kind = target.at("kind").at(0);
-      const std::string name = target.at("name");
-      const fs::path main = target.at("src_path").get<fs::path>();
-      // Other benches need a nightly compiler, or time themselves in ways that we cannot read.
-      const bool is_criterion =
-          kind == "bench" && fs::exists(main) && contains(read_file(main), "criterion");
-      if (target.at("crate_types").at(0) != "bin" ||
-          (kind != "bin" && kind != "example" && !is_criterion))
-        continue;
-
-      Program program{
-          .name = kind == "bin" ? name : join({kind, name}, ":"),
-          .is_benchmark = is_criterion,
-          .is_namesake = default_run.is_null() ? is_namesake(project, name) : default_run == name};
-      if (is_member && std::ranges::none_of(project.build.args, selects_packages))
-        program.args = {"--workspace"};
-      for (const std::string& feature : target.value("required-features", Command())) {
-        const std::string owner = package.at("name");
-        program.args.push_back("--features=" + (is_member && !contains(feature, "/")
-                                                    ? join({owner, feature}, "/")
-                                                    : feature));
-      }
-      programs.push_back(program);
-    }
-  }
+std::optional<std::vector<Program>> declared_programs(const Project& project) {
+  const auto declared = builder::system_of(project.build).declared_programs(project);
+  if (!declared) return std::nullopt;
+  auto programs = map_to_vector(*declared, [&](const builder::DeclaredProgram& each) {
+    return Program{.name = each.name,
+                   .is_benchmark = each.is_benchmark,
+                   .is_namesake = each.is_default.value_or(is_namesake(project, each.own_name)),
+                   .args = each.args,
+                   .needs_target = each.needs_target || declared->size() > 1};
+  });
   put_likeliest_first(programs);
   return programs;
 }

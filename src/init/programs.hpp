@@ -11,6 +11,7 @@ struct Program {
   bool is_benchmark = false;
   bool is_namesake = false;  // of the project, or its declared default
   Command args;              // what the build needs to make it
+  bool needs_target = false;
 };
 
 // Whether it seems to be a test, an example or the like.
@@ -19,7 +20,8 @@ bool is_aside(const Program& program);
 // Those that the build in `folder` made, the likeliest first.
 std::vector<Program> built_programs(const Project& project, const fs::path& folder);
 
-// Those that Cargo's manifests declare, the likeliest first. It builds nothing.
-std::vector<Program> cargo_programs(const Project& project);
+// Those that the build files declare, the likeliest first, if its system has such. It builds
+// nothing.
+std::optional<std::vector<Program>> declared_programs(const Project& project);
 
 }  // namespace pgokit::init

@@ -1,16 +1,15 @@
-// Runs the user's own build command in a private copy of the source.
+// For the build systems that write among their sources: it gives each build a private copy.
 #pragma once
 
 #include "builder/builder.hpp"
 
 namespace pgokit::builder {
 
-class CommandBuilder : public Builder {
+class CopyBuilder : public Builder {
  public:
   using Builder::Builder;
 
   void configure() const override;
-  void compile() const override;
   std::string source_state() const override;
 
  protected:
