@@ -51,12 +51,10 @@ class AutotoolsBuilder final : public CopyBuilder {
  public:
   using CopyBuilder::CopyBuilder;
 
-  void configure() const override;
+  void configure(BuildWatch& watch) const override;
   bool configures_apart() const override { return true; }
-  void compile() const override;
+  void compile(BuildWatch& watch) const override;
   fs::path program() const override { return behind_libtool_script(Builder::program()); }
-  // The configured folder holds the copy, so it is as old as any file of the source.
-  std::string settings_state() const override { return source_state(); }
 
  private:
   bool is_left_out(const fs::path& path) const override;
@@ -68,12 +66,12 @@ bool AutotoolsBuilder::is_left_out(const fs::path& path) const {
          CopyBuilder::is_left_out(path);
 }
 
-void AutotoolsBuilder::configure() const {
-  CopyBuilder::configure();
+void AutotoolsBuilder::configure(BuildWatch& watch) const {
+  CopyBuilder::configure(watch);
   const fs::path top = copied_top_folder();
   if (const Values tools = autoreconf_tools(top); !tools.empty()) {
     for (const auto& [tool, package] : tools) find_tool(tool, package);
-    run("writing the configure script of", {"autoreconf", "--install"}, top);
+    run(watch, "writing the configure script of", {"autoreconf", "--install"}, top);
   }
   Command command = {"./configure"};
   if (contains(MappedFile(top / "configure").bytes(), libtool_run_path)) {
@@ -84,13 +82,13 @@ void AutotoolsBuilder::configure() const {
       command.emplace_back("NM=llvm-nm");
   }
   append(command, context().settings.args);
-  run("configuring", command, top);
+  run(watch, "configuring", command, top);
 }
 
-void AutotoolsBuilder::compile() const {
+void AutotoolsBuilder::compile(BuildWatch& watch) const {
   Command command = {"make"};
   append(command, context().settings.targets);
-  run("building", command, copied_top_folder());
+  run(watch, "building", command, copied_top_folder());
 }
 
 class Autotools final : public BuildSystem {

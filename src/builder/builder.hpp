@@ -2,6 +2,7 @@
 // that its environment names.
 #pragma once
 
+#include "builder/build_watch.hpp"
 #include "model/project.hpp"
 
 namespace pgokit::builder {
@@ -23,23 +24,17 @@ class Builder {
   virtual ~Builder() = default;
 
   // Sets up an empty build folder.
-  virtual void configure() const = 0;
+  virtual void configure(BuildWatch& watch) const = 0;
   // Whether that is real work, which is worth copying for other variants.
   virtual bool configures_apart() const { return false; }
-  // What it read to do so, as far as it can tell.
-  virtual std::vector<fs::path> build_files() const { return {}; }
-  // Whether its builds may write files outside their folder, which every variant would share, or
-  // read build files that we cannot list.
+  // Whether its builds may write files outside their folder, which every variant would share.
   virtual bool is_unbounded() const { return false; }
-  virtual void compile() const = 0;
+  virtual void compile(BuildWatch& watch) const = 0;
   virtual fs::path program() const { return context_.folder / context_.settings.program; }
 
-  // For a build system that cannot be trusted to see changes: any change to this starts it afresh.
-  // Empty for one that can, and that removes the objects of sources which it no longer builds.
-  virtual std::string source_state() const { return {}; }
-
-  // Likewise, for the part of the source that says how to build.
-  virtual std::string settings_state() const { return {}; }
+  // The paths of the source that it copies, for a build system that cannot be trusted to see
+  // changes. Empty for one that can, and that removes the objects of sources it no longer builds.
+  virtual std::vector<fs::directory_entry> copied_entries() const { return {}; }
 
   // If not empty, what is compiled outside it only serves the build, and gets no flags.
   virtual fs::path shipped_folder() const { return {}; }
@@ -48,7 +43,8 @@ class Builder {
   const BuildContext& context() const { return context_; }
   fs::path top_folder() const { return context_.project.source / context_.settings.subdir; }
 
-  void run(const std::string& what, const Command& command, const fs::path& directory) const;
+  void run(BuildWatch& watch, const std::string& what, const Command& command,
+           const fs::path& directory) const;
 
  private:
   BuildContext context_;

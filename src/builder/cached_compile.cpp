@@ -2,6 +2,7 @@
 
 #include "builder/area.hpp"
 #include "builder/bitcode.hpp"
+#include "builder/header_search.hpp"
 #include "builder/source_inputs.hpp"
 #include "support/cache.hpp"
 #include "support/collections.hpp"
@@ -65,11 +66,11 @@ class CachedCompile {
       if (!bitcode) bitcode = run_front_end();
       turn = Descriptor();
       if (const auto result = bitcode ? run_back_end(*bitcode) : std::nullopt)
-        return {*result, reuse, inputs_};
+        return {*result, reuse};
     }
     turn = Descriptor();
     const CompilerResult result = run_directly();
-    return {result, Reuse::none, inputs_};
+    return {result, Reuse::none};
   }
 
  private:
@@ -93,8 +94,8 @@ class CachedCompile {
     add_words(digest, {directory_, environment_value("PWD"), compile_.source, compile_.language});
     add_words(digest, compile_.depfile_options);
     add_words(digest, compile_.front_end);
-    for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SOURCE_DATE_EPOCH"})
-      digest.add(name, for_any_area(environment_value(name)));
+    digest.add("search", search_ ? for_any_area(search_->setup) : "");
+    digest.add("epoch", environment_value("SOURCE_DATE_EPOCH"));
     if (contains(join(compile_.front_end, " "), "=native"))
       digest.add("processor", processor_features());
     // Only Clang's macros for a profile are known, so any other's headers may depend on any option.
@@ -153,21 +154,19 @@ class CachedCompile {
   // Leaves the key empty if the inputs cannot be known.
   void identify() {
     content_key_.clear();
+    if (!search_) return;
     const auto files = prerequisites(for_this_area(reading_.depfile));
     const auto digests = map_to_vector(files, content_digest);
-    const auto others = namesakes(files, reading_.sought, include_folders(compile_));
+    const auto others = namesakes(files, reading_.sought, search_->folders);
     if (files.empty() || has(digests, "") || !others || !reading_.is_repeatable) return;
     Digest digest;
     digest.add(key_, reading_.depfile).add("files", join(digests, ""));
     // GCC's depfile can name a header by where a link led.
-    for (const fs::path& folder : include_folders(compile_)) {
+    for (const fs::path& folder : search_->folders) {
       std::error_code unreachable;
       digest.add("folder", for_any_area(fs::weakly_canonical(folder, unreachable).string()));
     }
     content_key_ = digest.add("namesakes", for_any_area(join(*others, "\n"))).hex();
-    inputs_.clear();
-    for (size_t index = 0; index < files.size(); ++index)
-      inputs_.emplace_back(directory_ / files[index], digests[index]);
   }
 
   // Runs the compiler on the source, and learns what it read.
@@ -282,8 +281,7 @@ class CachedCompile {
     if (fs::exists(entry / gcov_notes_file)) copy(entry / gcov_notes_file, gcov_notes());
     write_depfile();
     const auto note = read_packed(entry / note_file).get<Note>();
-    return {
-        {0, {note.applied, for_this_area(note.diagnostics)}, note.time}, Reuse::object, inputs_};
+    return {{0, {note.applied, for_this_area(note.diagnostics)}, note.time}, Reuse::object};
   }
 
   const fs::path& area_;
@@ -294,10 +292,10 @@ class CachedCompile {
   const SingleCompile& compile_;
   const Cache cache_;
   const fs::path scratch_;
+  const std::optional<HeaderSearch> search_ = header_search(area_, compiler_, compile_);
   const std::string key_ = options_key();
   Reading reading_;
   std::string content_key_;
-  Values inputs_;
 };
 
 }  // namespace

@@ -16,7 +16,6 @@ namespace pgokit::builder {
 struct CachedResult {
   CompilerResult compiler;  // as a direct compile's would be
   Reuse reuse = Reuse::none;
-  Values inputs;  // each file's digest, where they are known
 };
 
 // `slot` is held on entry, and is given up while another process makes the bitcode.

@@ -1,11 +1,8 @@
 // Flags reach rustc through RUSTC_WRAPPER, the one way that keeps the user's rustflags wherever
 // they are set. Naming a --target sets build scripts and macros apart, so that they get none.
-#include <unistd.h>
-
 #include "builder/build_systems.hpp"
 #include "process/run.hpp"
 #include "support/collections.hpp"
-#include "support/digest.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -48,40 +45,18 @@ std::vector<Json> artifacts_in(const fs::path& folder) {
   return artifacts;
 }
 
-// Cargo also takes settings from the environment, its home, and every folder above the project.
-void add_outside_settings(Digest& digest, fs::path folder) {
-  for (const auto& [name, value] : whole_environment()) {
-    for (const char* prefix : {"CARGO_PROFILE_", "CARGO_BUILD_", "CARGO_TARGET_", "CARGO_INCR"}) {
-      if (name.starts_with(prefix)) digest.add(name, value);
-    }
-  }
-
-  const std::string home = environment_value("CARGO_HOME");
-  std::vector<fs::path> files;
-  const auto add_config = [&](const fs::path& place) {
-    files.insert(files.end(), {place / "config.toml", place / "config"});
-  };
-  add_config(home.empty() ? environment_value("HOME") + "/.cargo" : home);
-  while (folder.has_relative_path()) {
-    folder = folder.parent_path();
-    add_config(folder / ".cargo");
-    files.push_back(folder / "Cargo.toml");
-  }
-  for (const fs::path& file : files) {
-    if (::access(file.c_str(), R_OK) == 0) digest.add(file.string(), digest_of_path(file));
-  }
-}
-
 // Cargo writes a lock file into a source that has none. It lives in the build folder between
 // builds.
 class BorrowedLockFile {
  public:
-  BorrowedLockFile(const fs::path& source, const fs::path& build) : kept_(build / "Cargo.lock") {
+  BorrowedLockFile(const fs::path& source, const fs::path& build, BuildWatch& watch)
+      : kept_(build / "Cargo.lock") {
     const auto manifest = process::ask(
         {"cargo", "locate-project", "--workspace", "--quiet", "--message-format=plain"}, source);
     const fs::path file = fs::path(manifest.value_or("")).replace_filename("Cargo.lock");
     if (!manifest || fs::exists(file)) return;
     lent_ = file;
+    watch.treat_as_absent(file);
     if (fs::exists(kept_)) fs::copy_file(kept_, lent_);
   }
   BorrowedLockFile(const BorrowedLockFile&) = delete;
@@ -102,10 +77,9 @@ class CargoBuilder final : public Builder {
  public:
   using Builder::Builder;
 
-  void configure() const override {}
-  void compile() const override;
+  void configure(BuildWatch&) const override {}
+  void compile(BuildWatch& watch) const override;
   fs::path program() const override;
-  std::string settings_state() const override;
   fs::path shipped_folder() const override { return context().folder / target(); }
 
  private:
@@ -117,7 +91,7 @@ std::string CargoBuilder::target() const {
   return named.empty() ? context().host : named;
 }
 
-void CargoBuilder::compile() const {
+void CargoBuilder::compile(BuildWatch& watch) const {
   const BuildSettings& settings = context().settings;
   const Command targets = targets_of(settings);
   Command command = {"cargo",
@@ -138,13 +112,13 @@ void CargoBuilder::compile() const {
   for (const std::string& name : targets) append(command, selection_of(name));
   append(command, settings.args);
 
-  const BorrowedLockFile lock(top_folder(), context().folder);
-  process::require({.command = command,
-                    .directory = top_folder(),
-                    .env = context().env,
-                    .output = context().folder / messages_file,
-                    .errors = context().log},
-                   ErrorCode::build_failed, "building the variant " + context().variant);
+  const BorrowedLockFile lock(top_folder(), context().folder, watch);
+  watch.require({.command = command,
+                 .directory = top_folder(),
+                 .env = context().env,
+                 .output = context().folder / messages_file,
+                 .errors = context().log},
+                "building the variant " + context().variant);
 }
 
 fs::path CargoBuilder::program() const {
@@ -166,20 +140,6 @@ fs::path CargoBuilder::program() const {
     }
   }
   return shipped_folder() / "release" / name;
-}
-
-// These decide symbol names, and Cargo keeps the objects of every set that it has seen.
-std::string CargoBuilder::settings_state() const {
-  Digest digest;
-  add_outside_settings(digest, context().project.source);
-  for (fs::recursive_directory_iterator walk(context().project.source), end; walk != end; ++walk) {
-    const fs::path name = walk->path().filename();
-    if (name == "target" || name == ".pgo" || name == ".git") walk.disable_recursion_pending();
-    if (name == "Cargo.toml" || name == "Cargo.lock" || name == ".cargo") {
-      digest.add(walk->path().string(), digest_of_path(walk->path()));
-    }
-  }
-  return digest.hex();
 }
 
 // Nothing if Cargo cannot read the manifests, which a build then explains.

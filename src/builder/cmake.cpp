@@ -35,15 +35,15 @@ class CMakeBuilder final : public NinjaBuilder {
  public:
   using NinjaBuilder::NinjaBuilder;
 
-  void configure() const override {
+  void configure(BuildWatch& watch) const override {
     Command command = {
         "cmake", "-S", top_folder(), "-B", context().folder, "-DCMAKE_BUILD_TYPE=Release"};
     if (!names_generator(context().settings)) command.emplace_back("-GNinja");
     append(command, context().settings.args);
-    run("configuring", command, context().project.root);
+    run(watch, "configuring", command, context().project.root);
   }
 
-  void compile() const override {
+  void compile(BuildWatch& watch) const override {
     Command command = {"cmake",
                        "--build",
                        context().folder,
@@ -53,7 +53,7 @@ class CMakeBuilder final : public NinjaBuilder {
                        std::to_string(context().jobs)};
     for (const std::string& target : context().settings.targets)
       append(command, {"--target", target});
-    run("building", command, context().project.root);
+    run(watch, "building", command, context().project.root);
     remove_dead_outputs();
   }
 };

@@ -30,12 +30,12 @@ class CommandBuilder final : public CopyBuilder {
  public:
   using CopyBuilder::CopyBuilder;
 
-  void compile() const override {
+  void compile(BuildWatch& watch) const override {
     Command command = context().settings.command;
     prepare_script_for(context().settings.args, command);
     append(command, context().settings.args);
     append(command, context().settings.targets);
-    run("building", command, copied_top_folder());
+    run(watch, "building", command, copied_top_folder());
   }
 };
 

@@ -1,12 +1,10 @@
 #include "builder/copy_builder.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "builder/source_tree.hpp"
-#include "support/digest.hpp"
 #include "support/limits.hpp"
 
 namespace pgokit::builder {
@@ -39,7 +37,7 @@ bool CopyBuilder::is_left_out(const fs::path& path) const {
          path == project.file;
 }
 
-std::vector<fs::directory_entry> CopyBuilder::source_entries() const {
+std::vector<fs::directory_entry> CopyBuilder::copied_entries() const {
   std::vector<fs::directory_entry> entries;
   const fs::path& source = context().project.source;
   constexpr auto options = fs::directory_options::follow_directory_symlink |
@@ -54,9 +52,9 @@ std::vector<fs::directory_entry> CopyBuilder::source_entries() const {
   return entries;
 }
 
-void CopyBuilder::configure() const {
+void CopyBuilder::configure(BuildWatch&) const {
   const fs::path& source = context().project.source;
-  for (const fs::directory_entry& entry : source_entries()) {
+  for (const fs::directory_entry& entry : copied_entries()) {
     const fs::path copy = context().folder / entry.path().lexically_relative(source);
     // Through a link to a folder outside, every variant would write, and find, the same objects.
     if (entry.is_symlink() && !leads_out(entry, source)) {
@@ -81,17 +79,6 @@ void CopyBuilder::configure() const {
       }
     }
   }
-}
-
-std::string CopyBuilder::source_state() const {
-  Digest digest;
-  for (const fs::directory_entry& entry : source_entries()) {
-    if (!entry.is_regular_file()) continue;
-    digest.add(entry.path().string(),
-               fmt::format("{} {}", entry.file_size(),
-                           entry.last_write_time().time_since_epoch().count()));
-  }
-  return digest.hex();
 }
 
 }  // namespace pgokit::builder

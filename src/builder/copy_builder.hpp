@@ -9,16 +9,13 @@ class CopyBuilder : public Builder {
  public:
   using Builder::Builder;
 
-  void configure() const override;
-  std::string source_state() const override;
+  void configure(BuildWatch& watch) const override;
+  std::vector<fs::directory_entry> copied_entries() const override;
 
  protected:
   fs::path copied_top_folder() const { return context().folder / context().settings.subdir; }
   // Whether a file or folder of the source stays out of the copy.
   virtual bool is_left_out(const fs::path& path) const;
-
- private:
-  std::vector<fs::directory_entry> source_entries() const;
 };
 
 }  // namespace pgokit::builder

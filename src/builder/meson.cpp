@@ -12,22 +12,22 @@ class MesonBuilder final : public NinjaBuilder {
  public:
   using NinjaBuilder::NinjaBuilder;
 
-  void configure() const override {
+  void configure(BuildWatch& watch) const override {
     const auto& args = context().settings.args;
     Command command = {"meson", "setup", context().folder, top_folder()};
     // Meson refuses a build type that is given twice.
     if (!contains(join(args, " "), "buildtype")) command.emplace_back("--buildtype=release");
     append(command, args);
-    run("configuring", command, context().project.root);
+    run(watch, "configuring", command, context().project.root);
   }
 
   // Meson takes longer to start than a build with nothing to do may take in all.
-  void compile() const override {
+  void compile(BuildWatch& watch) const override {
     const auto outputs = ninja_targets();
     Command command = outputs ? Command{"ninja"} : Command{"meson", "compile"};
     append(command, {"-j", std::to_string(context().jobs)});
     append(command, outputs.value_or(context().settings.targets));
-    run("building", command, context().folder);
+    run(watch, "building", command, context().folder);
     remove_dead_outputs();
   }
 

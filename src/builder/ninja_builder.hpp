@@ -10,7 +10,6 @@ class NinjaBuilder : public Builder {
   using Builder::Builder;
 
   bool configures_apart() const override { return true; }
-  std::vector<fs::path> build_files() const override;
   bool is_unbounded() const override;
 
  protected:

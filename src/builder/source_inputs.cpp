@@ -6,6 +6,7 @@
 #include <memory>
 #include <set>
 
+#include "builder/source_tree.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -13,8 +14,8 @@
 namespace pgokit::builder {
 namespace {
 
-// A header is rarely named with more folders than this, and links can make a tree endless.
-constexpr int deepest_search = 3;
+// Links can make a tree endless.
+constexpr int most_links = 3;
 
 class NamesakeSearch {
  public:
@@ -26,7 +27,7 @@ class NamesakeSearch {
   }
 
   // With readdir, which is several times as fast as std::filesystem on folders like /usr/include.
-  void search(const std::string& folder, int depth = 0) {
+  void search(const std::string& folder, int links = 0) {
     if (!searched_.insert(folder).second) return;
     const auto close = [](DIR* stream) { ::closedir(stream); };
     const std::unique_ptr<DIR, decltype(close)> stream(::opendir((folder + ".").c_str()), close);
@@ -36,8 +37,9 @@ class NamesakeSearch {
       has_precompiled_header |= name.ends_with(".gch");
       if (entry->d_type != DT_DIR && file_names_.contains(name))
         found.insert(folder + entry->d_name);
-      if (entry->d_type != DT_REG && depth < deepest_search && folder_names_.contains(name))
-        search(folder + entry->d_name + "/", depth + 1);
+      const int links_then = links + (entry->d_type == DT_DIR ? 0 : 1);
+      if (entry->d_type != DT_REG && links_then <= most_links && folder_names_.contains(name))
+        search(folder + entry->d_name + "/", links_then);
     }
   }
 
@@ -49,6 +51,21 @@ class NamesakeSearch {
   std::set<std::string_view> folder_names_;
   std::set<std::string> searched_;
 };
+
+// A header's name can reach __has_include through a macro, as its value or its argument.
+void add_names_in_macros(std::string_view text, std::vector<std::string>& names) {
+  for (size_t at = text.find('#'); at != std::string_view::npos; at = text.find('#', at + 1)) {
+    const std::string_view line = text.substr(at, text.find('\n', at) - at);
+    at += line.size() - 1;
+    if (contains(line.substr(0, line.find_first_of("<\"")), "include")) continue;
+    const auto pieces = split(line, "<>\"");
+    for (size_t index = 1; index < pieces.size(); index += 2) {
+      const std::string_view name = pieces[index];
+      if (!contains(name, " ") && (looks_like_code(name) || pieces[index - 1].ends_with('(')))
+        names.emplace_back(name);
+    }
+  }
+}
 
 }  // namespace
 
@@ -83,6 +100,7 @@ void add_traits(std::string_view text, SourceTraits& traits) {
     const auto pieces = split(text.substr(at, text.find_first_of(")\n", at) - at), "<>\"");
     if (pieces.size() > 1) traits.sought.emplace_back(pieces[1]);
   }
+  add_names_in_macros(text, traits.sought);
 }
 
 std::string content_digest(const fs::path& file) {
@@ -95,11 +113,10 @@ std::string content_digest(const fs::path& file) {
 
 std::optional<std::vector<std::string>> namesakes(const std::vector<std::string>& files,
                                                   const std::vector<std::string>& sought,
-                                                  std::vector<fs::path> folders) {
+                                                  const std::vector<fs::path>& folders) {
   NamesakeSearch search;
   for (const std::string& name : sought) search.add_names(name);
   for (const std::string& file : files) search.add_names(file);
-  folders.emplace_back("/usr/local/include");
   for (const fs::path& folder : folders) search.search((folder / "").string());
   for (const std::string& file : files) search.search(file.substr(0, file.rfind('/') + 1));
   if (search.has_precompiled_header) return std::nullopt;

@@ -28,6 +28,6 @@ std::string content_digest(const fs::path& file);
 // Nothing if a precompiled header lies there.
 std::optional<std::vector<std::string>> namesakes(const std::vector<std::string>& files,
                                                   const std::vector<std::string>& sought,
-                                                  std::vector<fs::path> folders);
+                                                  const std::vector<fs::path>& folders);
 
 }  // namespace pgokit::builder

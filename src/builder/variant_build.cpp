@@ -4,11 +4,11 @@
 #include <fmt/core.h>
 
 #include "builder/build_systems.hpp"
-#include "builder/configure_inputs.hpp"
 #include "builder/finishing.hpp"
-#include "builder/source_inputs.hpp"
+#include "builder/header_search.hpp"
 #include "builder/wrapper_scripts.hpp"
 #include "model/json.hpp"
+#include "process/environment.hpp"
 #include "support/cache.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
@@ -27,9 +27,10 @@ constexpr const char* pgokit_field = "pgokit";
 
 // Files of a build area.
 constexpr const char* stamp_file = "stamp.json";
-constexpr const char* configure_inputs_file = "configure-inputs";
+constexpr const char* unfinished_file = "unfinished";  // the stamp, while a build is under way
+constexpr const char* inputs_file = "inputs.msgpack";
 constexpr const char* last_command_file = "last-command";
-constexpr const char* unbounded_file = "unbounded";  // names the command that configured it
+constexpr const char* unbounded_file = "unbounded";
 
 // Without the profile's folder, so that a build survives the profile's move into the store.
 std::string flags_text(const BuildRequest& request) {
@@ -45,33 +46,44 @@ std::string flags_text(const BuildRequest& request) {
              : text;
 }
 
-std::string build_environment() {
-  Command settings;
-  for (const char* name :
-       {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CPATH", "LIBRARY_PATH", "PKG_CONFIG_PATH",
-        "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE", "RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS"}) {
-    settings.push_back(environment_value(name));
+BuildPlaces places_of(const Project& project, const BuildRequest& request, const BuildArea& area,
+                      const Builder& builder) {
+  BuildPlaces places{
+      .root = project.root, .source = project.source, .build = fs::weakly_canonical(area.build())};
+  for (const fs::path& place : {area.folder().parent_path().parent_path(), request.scratch,
+                                project.profiles, project.file}) {
+    if (place.empty() || is_inside(project.root, place)) continue;
+    append(places.ours, {place, fs::weakly_canonical(place)});
   }
-  return shell_line(settings);
+  for (const fs::directory_entry& entry : builder.copied_entries())
+    places.copied[entry.path()] = process::stamp_of(entry);
+  if (!places.copied.empty()) places.copied[project.source] = process::stamp_of(project.source);
+  return places;
 }
 
-// `configured` is a build area, or its copy.
-std::vector<std::string> changed_since_configuring(const fs::path& source,
-                                                   const fs::path& configured) {
-  const fs::path record = configured / configure_inputs_file;
-  return fs::exists(record) ? changed_configure_inputs(source, record) : std::vector<std::string>();
+// Each stamp has the time of the file's last change of any kind, which nothing can set back.
+std::string state_of_copied_files(const BuildPlaces& places) {
+  Digest digest;
+  for (const auto& [path, stamp] : places.copied) {
+    if (process::is_file_stamp(stamp)) digest.add(path, stamp);
+  }
+  return digest.hex();
 }
 
-bool has_expired(const fs::path& configured, const fs::path& command) {
-  return fs::exists(configured / unbounded_file) &&
-         read_file(configured / unbounded_file) != command;
+// The wrapper leaves a record of each call, so one that appeared unseen shows a compiler that did.
+bool has_unseen_calls(const BuildArea& area, const BuildWatch& watch) {
+  std::set<std::string> records;
+  for (const fs::path& file : record_files(area.folder())) {
+    if (fs::last_write_time(file) > watch.start()) records.insert(file);
+  }
+  return !watch.untouched(std::move(records)).empty();
 }
 
 }  // namespace
 
 VariantBuild::VariantBuild(const Project& project, BuildRequest request)
     : request_(std::move(request)),
-      source_(project.source),
+
       area_(request_.folder, request_.recipe) {
   const BuildSettings& settings = request_.settings;
   const toolchain::Compilers& compilers = request_.compilers;
@@ -86,75 +98,88 @@ VariantBuild::VariantBuild(const Project& project, BuildRequest request)
       system_of(settings).builder({project, settings, area_.link().filename(), area_.build(), env,
                                    request_.log, jobs, compilers.rust ? compilers.rust->host : ""});
 
+  places_ = places_of(project, request_, area_, *builder_);
+
   stamp_ = {{compiler_field, toolchain::fingerprint(compilers)},
             {"the build settings", shell_line({settings.system, settings.subdir}) +
-                                       shell_line(settings.args) + shell_line(settings.command) +
-                                       builder_->settings_state()},
+                                       shell_line(settings.args) + shell_line(settings.command)},
             {"the project's place", shell_line({project.source, area_.folder().parent_path()})},
-            {"the flags in the environment", build_environment()},
+            {source_field, state_of_copied_files(places_)},
             {pgokit_field, toolchain::version_of(installed_file("pgokit-cc")) +
                                digest_of_path(installed_file("counts.c"))}};
+  for (const auto& [name, value] : process::lasting_environment()) {
+    // The build sees ours in place of these.
+    if (name != "CC" && name != "CXX" && name != "MAKEFLAGS") stamp_["$" + name] = "=" + value;
+  }
   configuration_ = Digest().add("stamp", json_text(stamp_)).hex();
 
   const Recipe& recipe = request_.recipe;
   stamp_.insert(
       {{"the variant's flags", flags_text(request_)},
-       {profile_field, recipe.uses_profile() ? digest_of_path(recipe.trained.profile) : ""},
-       {source_field, builder_->source_state()}});
+       {profile_field, recipe.uses_profile() ? digest_of_path(recipe.trained.profile) : ""}});
   for (auto& [field, value] : stamp_) value = value.empty() ? "" : Digest().add(field, value).hex();
 }
 
-bool VariantBuild::tracks_changes() const { return stamp_.at(source_field).empty(); }
+bool VariantBuild::tracks_changes() const { return places_.copied.empty(); }
 
-std::optional<std::string> VariantBuild::why_afresh() const {
+BuildInputs VariantBuild::inputs_in(const fs::path& area) const {
+  return {area / inputs_file, places_};
+}
+
+VariantBuild::Staleness VariantBuild::staleness(const BuildInputs& inputs) const {
   const bool is_built = fs::exists(area_.folder() / stamp_file) && fs::exists(area_.build());
   // Otherwise the last build under the same name shows what is new.
   const fs::path file = (is_built ? area_.folder() : area_.linked_folder()) / stamp_file;
-  if (!fs::exists(file)) return "it has not been built";
-  const Json earlier = Json::parse(read_file(file));
-  if (has_expired(area_.folder(), request_.scratch))
-    return "what its build reads or writes is not all known";
-  // A build system that configures again keeps the old values of options, unlike a new folder.
-  std::vector<std::string> changed = changed_since_configuring(source_, area_.folder());
+  if (!fs::exists(file)) return {"it has not been built"};
+  if (inputs.has_expired(request_.scratch))
+    return {"what its build reads or writes is not all known"};
+
+  std::vector<std::string> changed;
+  auto earlier = Json::parse(read_file(file)).get<std::map<std::string, std::string>>();
   for (const auto& [field, value] : stamp_) {
-    if (earlier.value(field, "") != value) changed.push_back(field);
+    if (earlier[field] != value) changed.push_back(field);
+    earlier.erase(field);
   }
-  if (changed.empty() && !tracks_changes()) {
-    for (const fs::path& source : changed_sources()) changed.push_back(source);
-  }
-  if (changed.empty()) return is_built ? std::nullopt : std::optional("it has not been built");
-  return some_of(changed) + " changed";
+  for (const auto& [field, value] : earlier) changed.push_back(field);
+  if (!changed.empty()) return {some_of(changed) + " changed"};
+  if (!is_built) return {"it has not been built"};
+
+  // A build system that configures again keeps the old values of options, unlike a new folder.
+  BuildInputs::Changes changes = inputs.changes();
+  if (!changes.others.empty()) return {some_of(changes.others) + " changed"};
+  return {std::nullopt, std::move(changes.edited)};
 }
 
-std::map<fs::path, fs::path> VariantBuild::stale_objects() const {
-  std::map<fs::path, fs::path> stale;
-  std::unordered_map<std::string, std::optional<std::string>> digests;
-  for (const auto& [object, files] : read_inputs(area_.folder())) {
-    for (const auto& [file, digest] : files) {
-      const auto [now, is_new] = digests.try_emplace(file);
-      // What the build makes itself, it also tracks.
-      if (is_new && !is_inside(file, area_.folder())) now->second = content_digest(file);
-      if (now->second && now->second != digest && fs::exists(object)) stale.emplace(object, file);
-    }
-  }
-  return stale;
+std::optional<std::string> VariantBuild::why_afresh() const {
+  return staleness(inputs_in(area_.folder())).why_afresh;
 }
 
 std::vector<fs::path> VariantBuild::changed_sources() const {
   std::set<fs::path> changed;
-  for (const auto& [object, file] : stale_objects()) changed.insert(fs::weakly_canonical(file));
+  for (const std::string& file : inputs_in(area_.folder()).changes().edited)
+    changed.insert(fs::weakly_canonical(file));
   return {changed.begin(), changed.end()};
+}
+
+std::vector<std::string> VariantBuild::changes_since_built() const {
+  std::vector<fs::path> records;
+  std::error_code absent;
+  for (const fs::path& area : fs::directory_iterator(area_.folder().parent_path(), absent))
+    records.push_back(area / inputs_file);
+  return inputs_in(area_.folder()).sure_changes(records);
 }
 
 void VariantBuild::configure() const {
   install_wrappers(area_.folder(), request_.compilers);
-  builder_->configure();
-  if (!builder_->configures_apart()) return;
-  std::vector<fs::path> files = builder_->build_files();
-  std::erase_if(files, [&](const fs::path& file) { return is_inside(file, area_.folder()); });
-  record_configure_inputs(source_, files, area_.folder() / configure_inputs_file);
-  if (builder_->is_unbounded())
-    write_file(area_.folder() / unbounded_file, request_.scratch.string());
+  BuildWatch watch;
+  builder_->configure(watch);
+  BuildInputs inputs = inputs_in(area_.folder());
+  inputs.add(watch, BuildStep::configure, request_.scratch);
+  if (builder_->is_unbounded()) {
+    write_file(area_.folder() / unbounded_file, "");
+    inputs.expire_after(request_.scratch);
+  }
+  inputs.save();
 }
 
 // Configuring may also write to the source, so only its latest result is good for a copy.
@@ -167,9 +192,11 @@ void VariantBuild::start_afresh() const {
   if (!builder_->configures_apart()) return configure();
   const fs::path configured = area_.folder().parent_path() / "configured" / configuration_;
   const Descriptor turn = lock_file(request_.scratch / "configuring");
-  if (fs::exists(configured) && !has_expired(configured, request_.scratch) &&
-      changed_since_configuring(source_, configured).empty())
-    return area_.copy_from(configured);
+  if (fs::exists(configured)) {
+    const BuildInputs inputs = inputs_in(configured);
+    if (!inputs.has_expired(request_.scratch) && inputs.changes().empty())
+      return area_.copy_from(configured);
+  }
   // In one move, so that no part is left to pass for the whole.
   if (fs::exists(configured.parent_path()))
     fs::rename(configured.parent_path(), Cache(request_.scratch).draft());
@@ -199,6 +226,7 @@ void VariantBuild::publish_plan() const {
   plan.shares_front_end = compilers.c_id.family == "clang";
   plan.is_only_timed = recipe.is_only_timed;
   write_plan(area_.folder(), plan);
+  forget_header_searches(area_.folder());
 }
 
 void VariantBuild::check_program(const fs::path& program) const {
@@ -219,38 +247,64 @@ fs::path VariantBuild::program() const {
   return area_.as_linked(builder_->program().lexically_normal().string());
 }
 
-Built VariantBuild::run() const {
+// The stamp is in place only while the record of inputs is whole, so a build that is killed starts
+// afresh. One that fails is picked up, if its build system tracks changes.
+bool VariantBuild::compile(BuildInputs inputs, const std::set<std::string>& edited) const {
   const fs::path stamp = area_.folder() / stamp_file;
-  const fs::path last_command = area_.folder() / last_command_file;
+  const fs::path unfinished = area_.folder() / unfinished_file;
+  fs::remove(area_.folder() / last_command_file);
+  if (fs::exists(stamp)) {
+    fs::rename(stamp, unfinished);
+  } else {
+    write_atomically(unfinished, json_text(stamp_));
+  }
+  publish_plan();
+  const Descriptor alone = fs::exists(area_.folder() / unbounded_file)
+                               ? lock_file(request_.scratch / "unbounded")
+                               : Descriptor();
+  BuildWatch watch;
+  const auto conclude = [&] {
+    if (has_unseen_calls(area_, watch)) watch.note_gap();
+    inputs.add(watch, BuildStep::compile, request_.scratch);
+    inputs.save();
+    fs::rename(unfinished, stamp);
+  };
+  try {
+    builder_->compile(watch);
+  } catch (...) {
+    if (tracks_changes() && !is_disk_full(area_.folder())) conclude();
+    throw;
+  }
+  conclude();
+  return watch.untouched(edited).empty();
+}
 
-  const Descriptor turn =
-      lock_file(request_.scratch / area_.id());  // it may be built ahead of need
-  fs::create_directories(request_.log.parent_path());
-  if (why_afresh()) start_afresh();
-  area_.make_link();
-  Finishing(area_).undo();
+void VariantBuild::bring_up_to_date() const {
+  const fs::path last_command = area_.folder() / last_command_file;
   const std::string command =
       shell_line({request_.scratch}) + shell_line(request_.settings.targets);
-  if (!fs::exists(last_command) || read_file(last_command) != command) {
-    // Only a build system that tracks changes can pick up after a build that was cut short.
-    const fs::path unfinished = tracks_changes() ? stamp : area_.folder() / "unfinished";
-    if (fs::exists(stamp)) {
-      fs::rename(stamp, unfinished);
-    } else {
-      write_atomically(unfinished, json_text(stamp_));
-    }
-    publish_plan();
-    // The build system goes by times, which a copied file or an upgraded package may keep.
-    for (const auto& [object, file] : stale_objects()) {
-      if (is_inside(object, area_.build())) fs::remove(object);
-    }
-    const Descriptor alone = fs::exists(area_.folder() / unbounded_file)
-                                 ? lock_file(request_.scratch / "unbounded")
-                                 : Descriptor();
-    builder_->compile();
-    fs::rename(unfinished, stamp);
-    write_file(last_command, command);
+  BuildInputs inputs = inputs_in(area_.folder());
+  const auto [why, edited] = staleness(inputs);
+  bool is_done = false;
+  if (!why) {
+    area_.make_link();
+    Finishing(area_).undo();
+    if (edited.empty() && fs::exists(last_command) && read_file(last_command) == command) return;
+    is_done = compile(std::move(inputs), edited);
   }
+  if (!is_done) {
+    start_afresh();
+    area_.make_link();
+    compile(inputs_in(area_.folder()), {});
+  }
+  write_file(last_command, command);
+}
+
+Built VariantBuild::run() const {
+  // It may be built ahead of need.
+  const Descriptor turn = lock_file(request_.scratch / area_.id());
+  fs::create_directories(request_.log.parent_path());
+  bring_up_to_date();
 
   Built built{area_, program(), read_records(area_.folder(), tracks_changes())};
   for (CallRecord& call : built.records.calls) {

@@ -1,11 +1,13 @@
 // One variant's build. Since the build system does not see our flags, it cannot know when they
-// change; so a stamp records all that the area was made from, and any difference empties it. That
+// change; so a stamp records them, with the settings and the environment, and any difference
+// empties the area. So does a change in its files (build_inputs.hpp), but for a plain edit. That
 // costs little: variants get a copy of one configured folder, and compiles are cached.
 #pragma once
 
 #include <memory>
 
 #include "builder/area.hpp"
+#include "builder/build_inputs.hpp"
 #include "builder/builder.hpp"
 #include "builder/wrapper_plan.hpp"
 #include "toolchain/compilers.hpp"
@@ -36,28 +38,39 @@ class VariantBuild {
 
   // Why the next build would start afresh, if it would.
   std::optional<std::string> why_afresh() const;
-  // The files that the last build's compiles are known to have read, and that have changed since.
+  // The edited sources that the next build would leave to the build system.
   std::vector<fs::path> changed_sources() const;
 
   Built run() const;
+  // What the finished build was made from, and is different now. Files that it did not read, such
+  // as those that workloads write, are not among them.
+  std::vector<std::string> changes_since_built() const;
 
   const BuildArea& area() const { return area_; }
   // Where the last build left it; empty where the project names none.
   fs::path program() const;
 
  private:
+  struct Staleness {
+    std::optional<std::string> why_afresh;
+    std::set<std::string> edited;
+  };
+
   bool tracks_changes() const;
-  // Each object that is out of date by content, with a file that makes it so.
-  std::map<fs::path, fs::path> stale_objects() const;
+  BuildInputs inputs_in(const fs::path& area) const;
+  Staleness staleness(const BuildInputs& inputs) const;
+  void bring_up_to_date() const;
+  // False if the build system overlooked one of the edited files.
+  bool compile(BuildInputs inputs, const std::set<std::string>& edited) const;
   void start_afresh() const;
   void configure() const;
   void publish_plan() const;
   void check_program(const fs::path& program) const;
 
   BuildRequest request_;
-  fs::path source_;
   BuildArea area_;
   std::unique_ptr<Builder> builder_;
+  BuildPlaces places_;
   std::map<std::string, std::string> stamp_;
   std::string configuration_;  // a digest of the part of the stamp that configuring depends on
 };

@@ -24,7 +24,7 @@ int conclude(const fs::path& area, const std::string& name, CallRecord record,
   record.applied = compiler.evidence.applied;
   record.time = compiler.time;
   record.reuse = result.reuse;
-  if (compiler.status == 0) write_record(area, name, record, result.inputs);
+  if (compiler.status == 0) write_record(area, name, record);
   return compiler.status;
 }
 

@@ -14,8 +14,6 @@ PGOKIT_JSON(WrapperPlan, flags, evidence_flags, compile_edits, link_edits, only_
 PGOKIT_JSON(CallRecord, output, arguments, compiles, links, linked_bitcode, level, applied, time,
             reuse, edits)
 
-PGOKIT_JSON(CompileInputs, object, files)
-
 Descriptor WrapperPlan::take_slot() const {
   if (!environment_value(inside_wrapper_variable).empty()) return Descriptor();
   return JobSlots(job_slots, jobs).take(urgency);
@@ -30,22 +28,19 @@ std::optional<WrapperPlan> read_plan(const fs::path& area) {
   return read_packed(area / "plan").get<WrapperPlan>();
 }
 
-void write_record(const fs::path& area, const std::string& name, const CallRecord& record,
-                  const Values& inputs) {
+void write_record(const fs::path& area, const std::string& name, const CallRecord& record) {
   // A wrapper that is killed leaves no part of a record.
   const std::string file = Digest().add("name", name).hex();
-  const auto put = [&](const char* folder, const Json& value) {
-    fs::create_directories(area / folder);
-    write_file(area / file, packed(value));
-    fs::rename(area / file, area / folder / file);
-  };
-  put("records", record);
-  put("inputs", CompileInputs{record.output, inputs});
+  fs::create_directories(area / "records");
+  write_file(area / file, packed(record));
+  fs::rename(area / file, area / "records" / file);
 }
+
+std::vector<fs::path> record_files(const fs::path& area) { return files_below(area / "records"); }
 
 CompileRecords read_records(const fs::path& area, bool only_existing) {
   CompileRecords records;
-  for (const fs::path& file : files_below(area / "records")) {
+  for (const fs::path& file : record_files(area)) {
     auto record = read_packed(file).get<CallRecord>();
     if (only_existing && !fs::exists(record.output)) continue;
     records.compiles += record.compiles ? 1 : 0;
@@ -57,11 +52,6 @@ CompileRecords read_records(const fs::path& area, bool only_existing) {
     records.calls.push_back(std::move(record));
   }
   return records;
-}
-
-std::vector<CompileInputs> read_inputs(const fs::path& area) {
-  return map_to_vector(files_below(area / "inputs"),
-                       [](const fs::path& file) { return read_packed(file).get<CompileInputs>(); });
 }
 
 }  // namespace pgokit::builder

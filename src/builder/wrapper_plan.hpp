@@ -54,9 +54,9 @@ struct CallRecord {
   std::vector<std::string> edits;  // the globs of those that it matched
 };
 
-// A later call with the same `name` replaces the record. `inputs` are files with their digests.
-void write_record(const fs::path& area, const std::string& name, const CallRecord& record,
-                  const Values& inputs = {});
+// A later call with the same `name` replaces the record.
+void write_record(const fs::path& area, const std::string& name, const CallRecord& record);
+std::vector<fs::path> record_files(const fs::path& area);
 
 // What the wrapper saw of the builds since the area was made.
 struct CompileRecords {
@@ -70,13 +70,5 @@ struct CompileRecords {
 
 // With `only_existing`, leaves out compiles whose object is gone.
 CompileRecords read_records(const fs::path& area, bool only_existing);
-
-// What a compile read, as far as that is known.
-struct CompileInputs {
-  fs::path object;
-  Values files;  // each with a digest of what it held
-};
-
-std::vector<CompileInputs> read_inputs(const fs::path& area);
 
 }  // namespace pgokit::builder

@@ -121,10 +121,17 @@ GatedRun judge(engine::Engine& engine, const choice::Catalog& catalog, const Opt
       throw;
     }
     process::throw_if_interrupted();
+  } catch (const Failure&) {
+    // An edit can look like a variant's fault, which must not be held against it.
+    engine.builds.require_unchanged();
+    store_faults(engine, catalog, judging.faults);
+    throw;
   } catch (...) {
     store_faults(engine, catalog, judging.faults);
     throw;
   }
+
+  engine.builds.require_unchanged();
 
   // The choice goes first: a run is of no use without it, and passes no gate.
   Run& run = judging.run;

@@ -71,6 +71,30 @@ bool Builds::is_made(const Variant& variant) {
   return made != made_.end() && made->second.record.recipe == variant.recipe.digest();
 }
 
+// Those that are only timed decide no verdict, and a search has too many to check.
+builder::Built Builds::run(const Variant& variant) {
+  builder::VariantBuild build = plan(variant);
+  builder::Built built = build.run();
+  const std::lock_guard lock(mutex_);
+  if (!variant.recipe.is_only_timed) finished_.try_emplace(built.area.id(), std::move(build));
+  return built;
+}
+
+void Builds::require_unchanged() {
+  const std::lock_guard lock(mutex_);
+  std::set<std::string> changed;
+  for (const auto& [area, build] : finished_) {
+    for (const std::string& file : build.changes_since_built())
+      changed.insert(fs::weakly_canonical(file));
+  }
+  if (changed.empty()) return;
+  throw Failure(ErrorCode::changed_during_run,
+                some_of({changed.begin(), changed.end()}) +
+                    " changed while pgo ran, so its builds cannot be compared",
+                "Run the command again, and leave the source and its libraries alone until it "
+                "ends. If a workload writes that file, let it write to {scratch} instead.");
+}
+
 Build Builds::make(const Variant& variant) {
   if (is_made(variant)) {
     const std::lock_guard lock(mutex_);
@@ -78,7 +102,7 @@ Build Builds::make(const Variant& variant) {
   }
   forget(variant.name);
   Build build = variant.recipe.prebuilt.empty()
-                    ? verified(variant, plan(variant).run(), context_.project, toolchains_)
+                    ? verified(variant, run(variant), context_.project, toolchains_)
                     : prebuilt(variant, context_);
   const std::lock_guard lock(mutex_);
   return made_[variant.name] = std::move(build);

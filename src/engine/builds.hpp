@@ -32,6 +32,10 @@ class Builds {
   // Accepts any share of a profile.
   Build build_however_stale(const Variant& variant);
 
+  // Fails if anything that this command's builds were made from has changed since, as they could
+  // then differ by more than their recipes.
+  void require_unchanged();
+
   // The next request for it runs the build again.
   void forget(const std::string& name);
   // Its files go when the command ends, unless another variant has the same recipe.
@@ -45,10 +49,12 @@ class Builds {
  private:
   bool is_made(const Variant& variant);
   Build make(const Variant& variant);
+  builder::Built run(const Variant& variant);
 
   const Context& context_;
   const Toolchains& toolchains_;
   std::mutex mutex_;
+  std::map<std::string, builder::VariantBuild> finished_;  // by area
   std::map<std::string, Build> made_;  // by the link in .pgo/build/ that each is run through
 };
 

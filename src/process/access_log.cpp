@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <set>
 #include <sstream>
 #include <system_error>
@@ -10,6 +11,29 @@
 #include "support/digest.hpp"
 
 namespace pgokit::process {
+
+void PathUse::add(const Access& access) {
+  if (access.kind == Access::Kind::list) {
+    if (!listing) listing = access.state;
+    return;
+  }
+  if (!before) before = access.state;
+  looked |= access.kind == Access::Kind::look && !replaced;
+  read |= access.kind == Access::Kind::read && !replaced;
+  replaced |= access.kind == Access::Kind::replace;
+  written |= access.kind == Access::Kind::replace || access.kind == Access::Kind::write;
+}
+
+std::map<std::string, PathUse> uses_of(const std::vector<Access>& accesses,
+                                       const std::vector<fs::path>& own_folders) {
+  std::map<std::string, PathUse> uses;
+  for (const Access& access : accesses) {
+    const auto holds_it = [&](const fs::path& folder) { return is_inside(access.name, folder); };
+    if (access.kind <= Access::Kind::replace && std::ranges::none_of(own_folders, holds_it))
+      uses[access.name].add(access);
+  }
+  return uses;
+}
 
 std::string stamp_of(const fs::path& path) {
   struct stat status = {};

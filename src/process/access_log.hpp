@@ -2,6 +2,8 @@
 // and pgo reads it.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,8 +31,27 @@ struct Access {
   std::string state;  // the path's stamp just before
 };
 
-// Watching only for writes leaves most programs at full speed.
-enum class Watched { everything, writes };
+enum class Watched {
+  everything,     // up to a number of calls, past which a run is better made every time
+  without_limit,  // the same, for any number
+  writes,         // which leaves most programs at full speed
+};
+
+// All that watched processes did with one path.
+struct PathUse {
+  std::optional<std::string> before;  // its stamp
+  std::optional<std::string> listing;
+  bool looked = false;  // these two before it was replaced
+  bool read = false;
+  bool replaced = false;
+  bool written = false;
+
+  void add(const Access& access);
+};
+
+// By path. What is below `own_folders` is left out.
+std::map<std::string, PathUse> uses_of(const std::vector<Access>& accesses,
+                                       const std::vector<fs::path>& own_folders = {});
 
 // Says what a path leads to, and for a file changes whenever that does. Empty if there is nothing.
 std::string stamp_of(const fs::path& path);

@@ -32,8 +32,8 @@ Supervisor::Supervisor(const AccessLog* log) {
   socket_ = Descriptor(ends[0]);
   const Descriptor far_end(ends[1]);
   Invocation invocation{.command = {installed_file("pgokit-supervisor")}};
-  if (log != nullptr && log->watched() == Watched::writes)
-    invocation.command.emplace_back("writes");
+  if (log != nullptr)
+    invocation.command.push_back(std::to_string(static_cast<int>(log->watched())));
   const int output = (log != nullptr ? log->descriptor() : far_end).get();
   id_ = Spawner(invocation, {far_end.get(), output, STDERR_FILENO}, Session::own).start();
 }

@@ -32,7 +32,7 @@ WatchedCall noted(int number, Access::Kind kind, const char* meaning) {
 std::vector<sock_filter> steps_for(const WatchedCall& call, Watched watched) {
   using enum Access::Kind;
   const auto number = static_cast<unsigned>(call.number);
-  if (watched == Watched::everything || call.form == WatchedCall::Form::open_how ||
+  if (watched != Watched::writes || call.form == WatchedCall::Form::open_how ||
       call.kind == write || call.kind == replace || call.kind == hindered) {
     return {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1),
             BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE)};

@@ -90,6 +90,7 @@ bool gains_privileges(const fs::path& program) {
 }  // namespace
 
 pid_t Watcher::fork(Watched watched) {
+  has_limit_ = watched != Watched::without_limit;
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) return -1;
   const Descriptor told(ends[0]);
@@ -123,7 +124,7 @@ void Watcher::resume(pid_t tracee, int status) {
 }
 
 void Watcher::on_call(pid_t tracee) {
-  if (tracee != supervisor_ && ++calls_ == most_calls)
+  if (has_limit_ && tracee != supervisor_ && ++calls_ == most_calls)
     add(Kind::too_busy, "it makes too many calls on files to watch");
   __ptrace_syscall_info stop{};
   if (::ptrace(PTRACE_GET_SYSCALL_INFO, tracee, sizeof stop, &stop) < 0) {

@@ -40,6 +40,7 @@ class Watcher {
   Descriptor log_;
   std::unordered_set<std::string> seen_;
   pid_t supervisor_ = 0;
+  bool has_limit_ = true;
   size_t calls_ = 0;  // but for those of the supervisor
 };
 

@@ -23,6 +23,7 @@ namespace pgokit {
   X(build_failed) \
   X(cannot_bisect) \
   X(cannot_start) \
+  X(changed_during_run) \
   X(check_failed) \
   X(checkout_failed) \
   X(compiler_bypassed) \

@@ -1,13 +1,8 @@
 #include "train/footprint.hpp"
 
-#include <fmt/core.h>
-#include <sys/stat.h>
-
 #include <algorithm>
-#include <chrono>
 #include <set>
 
-#include "process/interrupt.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
 
@@ -16,41 +11,11 @@ namespace {
 
 using Kind = process::Access::Kind;
 using Aspect = Input::Aspect;
-using process::is_file_stamp;
+using Use = process::PathUse;
+using process::presence_of;
 using process::stamp_of;
-
-// All that one run did with one path.
-struct Use {
-  std::optional<std::string> before;  // its stamp
-  std::optional<std::string> listing;
-  bool looked = false;  // these two before it was replaced
-  bool read = false;
-  bool replaced = false;
-  bool written = false;
-
-  void add(const process::Access& access) {
-    if (access.kind == Kind::list) {
-      if (!listing) listing = access.state;
-      return;
-    }
-    if (!before) before = access.state;
-    looked |= access.kind == Kind::look && !replaced;
-    read |= access.kind == Kind::read && !replaced;
-    replaced |= access.kind == Kind::replace;
-    written |= access.kind == Kind::replace || access.kind == Kind::write;
-  }
-};
-
-std::map<std::string, Use> uses_of(const std::vector<process::Access>& accesses,
-                                   const std::vector<fs::path>& own_folders = {}) {
-  std::map<std::string, Use> uses;
-  for (const process::Access& access : accesses) {
-    const auto holds_it = [&](const fs::path& folder) { return is_inside(access.name, folder); };
-    if (access.kind <= Kind::replace && std::ranges::none_of(own_folders, holds_it))
-      uses[access.name].add(access);
-  }
-  return uses;
-}
+using process::status_at;
+using process::uses_of;
 
 bool is_in_a_listing(const fs::path& path, const std::map<std::string, Use>& uses) {
   const auto folder = uses.find(path.parent_path());
@@ -74,50 +39,6 @@ std::string why_unknown(const std::vector<process::Access>& accesses) {
   return reached.empty() && !served.empty() ? "it listens at " + *served.begin() : "";
 }
 
-std::string presence_of(const std::string& stamp) { return is_file_stamp(stamp) ? "file" : stamp; }
-
-std::chrono::nanoseconds changed_at(const struct stat& status) {
-  return std::chrono::seconds(status.st_ctim.tv_sec) +
-         std::chrono::nanoseconds(status.st_ctim.tv_nsec);
-}
-
-// A file that changes twice within one tick of its file system's clock keeps its stamp.
-bool has_settled(const struct stat& status) {
-  using namespace std::chrono_literals;
-  return std::chrono::system_clock::now().time_since_epoch() - changed_at(status) >
-         (status.st_ctim.tv_nsec == 0 ? 2000ms : 20ms);
-}
-
-// What is there, where it links to, and a file's permissions.
-std::string outline_of(const fs::path& path, const std::string& stamp, struct stat& status) {
-  std::error_code no_link;
-  std::string outline = presence_of(stamp) + fs::read_symlink(path, no_link).string();
-  if (is_file_stamp(stamp) && ::stat(path.c_str(), &status) == 0)
-    outline += fmt::format(" {:o} ", status.st_mode);
-  return outline;
-}
-
-// All that a run learns of a file which it does not open. By the time, `make` sees an edit.
-Input status_at(const fs::path& path) {
-  struct stat status = {};
-  const std::string outline = outline_of(path, stamp_of(path), status);
-  if (!S_ISREG(status.st_mode)) return {path, Aspect::status, outline};
-  return {path, Aspect::status,
-          fmt::format("{}{} {}.{}", outline, status.st_size, status.st_mtim.tv_sec,
-                      status.st_mtim.tv_nsec)};
-}
-
-std::string digest_unless_interrupted(const fs::path& file) {
-  constexpr size_t block = size_t{16} << 20;
-  const MappedFile mapped(file);
-  Digest digest;
-  for (size_t start = 0; start < mapped.bytes().size(); start += block) {
-    process::throw_if_interrupted();
-    digest.add("block", mapped.bytes().substr(start, block));
-  }
-  return digest.hex();
-}
-
 }  // namespace
 
 std::string content_digest(const Input& input) {
@@ -125,47 +46,11 @@ std::string content_digest(const Input& input) {
   return input.state.substr(input.state.rfind(' ') + 1);
 }
 
-int64_t time_of_change(const fs::path& path) {
-  struct stat status = {};
-  return ::stat(path.c_str(), &status) == 0 ? changed_at(status).count() : INT64_MAX;
-}
-
-std::string FileStates::digest_once(const fs::path& file, const std::string& stamp) {
-  std::unique_lock all(mutex_);
-  Version& version = versions_[stamp];
-  all.unlock();
-  const std::lock_guard one(version.reading);
-  if (version.digest.empty()) version.digest = digest_unless_interrupted(file);
-  return version.digest;
-}
-
-Input FileStates::input_at(const fs::path& path) {
-  const std::string stamp = stamp_of(path);
-  struct stat status = {};
-  Input input{.path = path, .state = outline_of(path, stamp, status)};
-  if (!S_ISREG(status.st_mode) || ::access(path.c_str(), R_OK) != 0) return input;
-  if (!has_settled(status)) {
-    input.state += digest_unless_interrupted(path);
-    return input;
-  }
-  input.state += digest_once(path, stamp);
-  if (std::error_code gone; !fs::is_symlink(path, gone)) input.stamp = stamp;
-  return input;
-}
-
-bool FileStates::still_holds(const Input& input) {
-  if (input.aspect == Aspect::listing) return process::listing_of(input.path) == input.state;
-  if (input.aspect == Aspect::status) return status_at(input.path).state == input.state;
-  const std::string stamp = stamp_of(input.path);
-  if (input.aspect == Aspect::presence) return presence_of(stamp) == input.state;
-  return (!stamp.empty() && stamp == input.stamp) || input_at(input.path).state == input.state;
-}
-
-std::string FileStates::contents_of(const runner::Subject& subject) {
+std::string contents_of(const runner::Subject& subject, FileStates& files) {
   Digest digest;
-  digest.add("program", input_at(subject.program).state);
+  digest.add("program", files.input_at(subject.program).state);
   for (const fs::path& library : subject.libraries)
-    digest.add(library.filename().native(), input_at(library).state);
+    digest.add(library.filename().native(), files.input_at(library).state);
   return digest.hex();
 }
 

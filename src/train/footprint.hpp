@@ -2,30 +2,23 @@
 #pragma once
 
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "process/access_log.hpp"
+#include "process/file_states.hpp"
 #include "runner/subject.hpp"
 
 namespace pgokit::train {
 
-struct Input {
-  enum class Aspect { contents, listing, presence, status };
-
-  std::string path;
-  Aspect aspect = Aspect::contents;
-  std::string state;
-  std::string stamp;  // while a file keeps this one, it need not be read again
-};
+using process::changed_during_the_run;
+using process::FileStates;
+using process::Input;
+using process::time_of_change;
 
 // Of the contents of a file, as an Input has it. Empty for any other input.
 std::string content_digest(const Input& input);
-
-// The state of an input that someone else changed meanwhile, which never holds.
-inline constexpr const char* changed_during_the_run = "changed during the run";
 
 struct Footprint {
   std::vector<Input> inputs;
@@ -36,29 +29,8 @@ struct Footprint {
   bool is_repeatable() const { return rewritten.empty() && unknown.empty(); }
 };
 
-// In nanoseconds, by its file system's clock, which no copy or `touch` sets back. The end of time
-// if it is gone.
-int64_t time_of_change(const fs::path& path);
-
-// Reads each version of a file once. Safe to call from any thread.
-class FileStates {
- public:
-  Input input_at(const fs::path& path);
-  bool still_holds(const Input& input);
-
-  // A digest of its program and its shared libraries.
-  std::string contents_of(const runner::Subject& subject);
-
- private:
-  struct Version {
-    std::mutex reading;
-    std::string digest;
-  };
-  std::string digest_once(const fs::path& file, const std::string& stamp);
-
-  std::mutex mutex_;
-  std::map<std::string, Version> versions_;  // by stamp
-};
+// A digest of its program and its shared libraries.
+std::string contents_of(const runner::Subject& subject, FileStates& files);
 
 // To be called as the run ends. What is below `own_folders` is neither input nor output.
 Footprint footprint_of(const std::vector<process::Access>& accesses,

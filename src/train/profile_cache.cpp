@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "model/json.hpp"
+#include "process/environment.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
 #include "support/packed.hpp"
@@ -13,9 +14,12 @@
 #include "support/text.hpp"
 #include "train/identity.hpp"
 
+namespace pgokit::process {
+PGOKIT_JSON(Input, path, aspect, state, stamp)
+}  // namespace pgokit::process
+
 namespace pgokit::train {
 
-PGOKIT_JSON(Input, path, aspect, state, stamp)
 PGOKIT_JSON(Footprint, inputs, left, rewritten, unknown)
 PGOKIT_JSON(Escalation, counting, reason)
 
@@ -61,15 +65,6 @@ std::string name_for(const fs::path& profile) {
   return digest_of_path(profile) + profile.extension().string();
 }
 
-// These say only which shell, terminal or login the command was typed in.
-bool is_of_the_shell(std::string_view name) {
-  constexpr std::array names = {"_",          "OLDPWD",         "PWD",           "SHLVL",
-                                "SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY",       "SSH_AUTH_SOCK",
-                                "TMUX",       "TMUX_PANE",      "STY",           "WINDOW",
-                                "WINDOWID",   "GPG_TTY",        "XDG_SESSION_ID"};
-  return has(names, name);
-}
-
 // Programs choose their code by the processor's features, and their threads by its cores.
 std::string processor() {
   return fmt::format("{} {}", processor_features(), usable_cores().size());
@@ -96,15 +91,14 @@ ProfileCache::ProfileCache(const Project& project, const toolchain::Toolchain& t
       .add("counters", Json(request.counting).dump())
       .add("lenient", request.lenient ? "yes" : "no")
       .add("place", shell_line({subject.build, subject.program}))
-      .add("contents", files_.contents_of(subject));
+      .add("contents", contents_of(subject, files_));
   build_ = build.hex();
 
   circumstances_ = {{"the processor", digest_of(processor())},
                     {"the user", std::to_string(::geteuid())},
                     {"protect_untrained", project.train.protect_untrained ? "yes" : "no"}};
-  for (const auto& [name, value] : whole_environment()) {
-    if (!is_of_the_shell(name)) circumstances_["$" + name] = digest_of(value);
-  }
+  for (const auto& [name, value] : process::lasting_environment())
+    circumstances_["$" + name] = digest_of(value);
 
   training_ = training_to_resume();
 }

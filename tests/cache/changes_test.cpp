@@ -67,7 +67,7 @@ TEST_F(Changes, ANewSourceThatAGlobFindsIsBuilt) {
   build("release");
   EXPECT_EQ(read("configured"), "x");
   write("src/plugins/hello.cpp", "#include <stdio.h>\nint said = puts(\"hello\");\n");
-  EXPECT_THAT(plan(), HasSubstr("the set of source files changed"));
+  EXPECT_THAT(plan(), HasSubstr("hello.cpp changed"));
   build("release");
   EXPECT_THAT(output_of("release"), testing::StartsWith("hello"));
   EXPECT_EQ(reuse_of("release", "main"), Reuse::object);
