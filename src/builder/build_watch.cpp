@@ -43,6 +43,10 @@ void BuildWatch::treat_as_absent(const fs::path& file) {
   accesses_.push_back({Kind::look, file, ""});
 }
 
+void BuildWatch::treat_as_read(const fs::path& file) {
+  accesses_.push_back({Kind::read, file, process::stamp_of(file)});
+}
+
 std::set<std::string> BuildWatch::untouched(std::set<std::string> files) const {
   for (const process::Access& access : accesses_) {
     if (access.kind != Kind::look) files.erase(access.name);

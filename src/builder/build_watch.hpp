@@ -17,6 +17,8 @@ class BuildWatch {
 
   // For a file that we put in the source only while the build runs.
   void treat_as_absent(const fs::path& file);
+  // For a file that we read on the build's behalf.
+  void treat_as_read(const fs::path& file);
   // For work that is known to have been done out of sight, as by a server.
   void note_gap() { has_gap_ = true; }
 

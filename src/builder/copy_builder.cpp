@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "builder/git_view.hpp"
 #include "builder/source_tree.hpp"
 #include "support/limits.hpp"
 
@@ -52,8 +53,9 @@ std::vector<fs::directory_entry> CopyBuilder::copied_entries() const {
   return entries;
 }
 
-void CopyBuilder::configure(BuildWatch&) const {
+void CopyBuilder::configure(BuildWatch& watch) const {
   const fs::path& source = context().project.source;
+  add_git_view(source, context().folder, watch);
   for (const fs::directory_entry& entry : copied_entries()) {
     const fs::path copy = context().folder / entry.path().lexically_relative(source);
     // Through a link to a folder outside, every variant would write, and find, the same objects.
@@ -67,6 +69,7 @@ void CopyBuilder::configure(BuildWatch&) const {
                          copy);
     } else if (entry.is_directory()) {
       fs::create_directory(copy);
+      add_git_view(entry, copy, watch);
     } else if (entry.is_regular_file()) {
       // What lies outside may be a large corpus, which no build writes, so is only linked to.
       const fs::path file = fs::canonical(entry);
