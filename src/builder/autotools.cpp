@@ -78,8 +78,7 @@ void AutotoolsBuilder::configure(BuildWatch& watch) const {
     append(command, runs_where_built);
     // libtool lists a library's exports with nm, and binutils' may find none in Clang's bitcode.
     // The build area has the compiler's own beside its wrappers.
-    if (fs::exists(context().folder.parent_path() / "bin/llvm-nm"))
-      command.emplace_back("NM=llvm-nm");
+    if (fs::exists(wrapper_named("llvm-nm"))) command.emplace_back("NM=llvm-nm");
   }
   append(command, context().settings.args);
   run(watch, "configuring", command, top);

@@ -61,6 +61,11 @@ class BuildSystem {
 
   // The programs that it needs on PATH, each with its Debian package.
   virtual Values tools(const Project& project) const = 0;
+  // The C and C++ compilers that the settings choose in the system's own way. Each may be empty.
+  virtual std::pair<std::string, std::string> chosen_compilers(const fs::path& /*top*/,
+                                                               const Command& /*args*/) const {
+    return {};
+  }
   virtual bool uses_rustc() const { return false; }
   virtual bool builds_one_at_a_time() const { return false; }
   virtual std::unique_ptr<Builder> builder(BuildContext context) const = 0;

@@ -43,6 +43,10 @@ class Builder {
   const BuildContext& context() const { return context_; }
   fs::path top_folder() const { return context_.project.source / context_.settings.subdir; }
 
+  fs::path wrapper_named(const std::string& name) const {
+    return context_.folder.parent_path() / "bin" / name;
+  }
+
   void run(BuildWatch& watch, const std::string& what, const Command& command,
            const fs::path& directory) const;
 

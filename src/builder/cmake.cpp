@@ -1,5 +1,6 @@
 #include "builder/build_systems.hpp"
 #include "builder/ninja_builder.hpp"
+#include "process/run.hpp"
 #include "support/collections.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -31,13 +32,50 @@ BuildOptions options_in_cache(const std::string& text) {
   return options;
 }
 
+// The cache and environment variables of the preset that `args` name, if any. With -N, CMake
+// resolves what the preset inherits, prints each as NAME="VALUE", and stops.
+BuildOptions preset_variables(const fs::path& top, const Command& args) {
+  auto word = std::ranges::find_if(
+      args, [](const std::string& each) { return each.starts_with("--preset"); });
+  if (word == args.end()) return {};
+  Command query = {"cmake", "-N", "-S", top, *word};
+  if (*word == "--preset" && ++word != args.end()) query.push_back(*word);
+  const std::string answer = process::ask(query).value_or("");
+  BuildOptions variables;
+  for (const std::string_view line : split(answer, "\n")) {
+    const size_t equals = line.find("=\"");
+    if (!line.starts_with("  ") || equals == std::string_view::npos || !line.ends_with('"'))
+      continue;
+    variables.emplace(line.substr(2, line.find_first_of(":=") - 2),
+                      line.substr(equals + 2, line.size() - equals - 3));
+  }
+  return variables;
+}
+
+// `language` is "C" or "CXX". A list is a compiler with its options.
+std::string compiler_in(const BuildOptions& preset, const std::string& language) {
+  for (const std::string& name :
+       {"CMAKE_" + language + "_COMPILER", language == "C" ? "CC" : language}) {
+    if (preset.contains(name)) return replace_all(preset.at(name), ";", " ");
+  }
+  return {};
+}
+
 class CMakeBuilder final : public NinjaBuilder {
  public:
   using NinjaBuilder::NinjaBuilder;
 
   void configure(BuildWatch& watch) const override {
-    Command command = {
-        "cmake", "-S", top_folder(), "-B", context().folder, "-DCMAKE_BUILD_TYPE=Release"};
+    Command command = {"cmake", "-S", top_folder(), "-B", context().folder};
+    const BuildOptions preset = preset_variables(top_folder(), context().settings.args);
+    if (!preset.contains("CMAKE_BUILD_TYPE")) command.emplace_back("-DCMAKE_BUILD_TYPE=Release");
+    // A preset may name a compiler by its path, or change PATH, so the wrappers are named by
+    // theirs.
+    for (const auto& [variable, language] : Values{{"CC", "C"}, {"CXX", "CXX"}}) {
+      if (preset.empty() || !context().env.contains(variable)) continue;
+      command.push_back("-DCMAKE_" + language +
+                        "_COMPILER=" + wrapper_named(context().env.at(variable)).string());
+    }
     if (!names_generator(context().settings)) command.emplace_back("-GNinja");
     append(command, context().settings.args);
     run(watch, "configuring", command, context().project.root);
@@ -67,6 +105,12 @@ class CMake final : public BuildSystem {
   bool chooses_compiler(const std::string& argument) const override {
     const std::string setting = argument.substr(0, argument.find_first_of("=:"));
     return setting == "-DCMAKE_C_COMPILER" || setting == "-DCMAKE_CXX_COMPILER";
+  }
+
+  std::pair<std::string, std::string> chosen_compilers(const fs::path& top,
+                                                       const Command& args) const override {
+    const BuildOptions preset = preset_variables(top, args);
+    return {compiler_in(preset, "C"), compiler_in(preset, "CXX")};
   }
 
   std::vector<std::string> unusable_in_paths() const override {

@@ -12,15 +12,20 @@ Toolchains::Found& Toolchains::find(const Recipe& recipe) const {
                      project_.file.string() + " has only prebuilt variants",
                      "Compare them with `pgo bench`, or add a [build] table.");
   }
-  const auto names = recipe.cc.empty() && recipe.cxx.empty() ? std::pair(build.cc, build.cxx)
-                                                             : std::pair(recipe.cc, recipe.cxx);
-  if (!found_.contains(names)) {
-    toolchain::Compilers compilers = toolchain::find_compilers(names.first, names.second);
-    if (builder::system_of(build).uses_rustc())
-      add_rustc(compilers, project_.source / build.subdir);
-    found_[names].compilers = std::move(compilers);
+  auto [cc, cxx] = recipe.cc.empty() && recipe.cxx.empty() ? std::pair(build.cc, build.cxx)
+                                                           : std::pair(recipe.cc, recipe.cxx);
+  Command args = build.args;
+  append(args, recipe.args);
+  const std::string key = shell_line({cc, cxx, shell_line(args)});
+  if (!found_.contains(key)) {
+    const builder::BuildSystem& system = builder::system_of(build);
+    const fs::path top = project_.source / build.subdir;
+    if (cc.empty() && cxx.empty()) std::tie(cc, cxx) = system.chosen_compilers(top, args);
+    toolchain::Compilers compilers = toolchain::find_compilers(cc, cxx);
+    if (system.uses_rustc()) add_rustc(compilers, top);
+    found_[key].compilers = std::move(compilers);
   }
-  return found_.at(names);
+  return found_.at(key);
 }
 
 const toolchain::Compilers& Toolchains::compilers(const Recipe& recipe) const {

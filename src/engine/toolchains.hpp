@@ -26,7 +26,7 @@ class Toolchains {
 
   const Project& project_;
   mutable std::mutex mutex_;
-  mutable std::map<std::pair<std::string, std::string>, Found> found_;
+  mutable std::map<std::string, Found> found_;  // by the settings that choose them
 };
 
 }  // namespace pgokit::engine
