@@ -23,6 +23,8 @@ install(DIRECTORY "${manual}/fish/" DESTINATION share/fish/vendor_completions.d)
 
 add_executable(pgokit-cc cc.cpp)
 target_link_libraries(pgokit-cc PRIVATE pgokit_builder)
+# It starts for every compile, so loads no library that it does not use.
+target_link_options(pgokit-cc PRIVATE LINKER:--as-needed)
 
 # A measured run's peak memory cannot be seen below the supervisor's own, so that is kept small:
 # static, and with none of the libraries that the others link.

@@ -1,5 +1,9 @@
 // Flags reach rustc through RUSTC_WRAPPER, the one way that keeps the user's rustflags wherever
 // they are set. Naming a --target sets build scripts and macros apart, so that they get none.
+#include <llvm/ADT/StringRef.h>
+#include <toml++/toml.h>
+#include <unistd.h>
+
 #include "builder/build_systems.hpp"
 #include "process/run.hpp"
 #include "support/collections.hpp"
@@ -11,13 +15,53 @@ namespace {
 
 constexpr const char* messages_file = "messages.json";
 
-// Empty if the arguments name none.
-std::string target_in(const Command& args) {
+// Those that `option` has, as "OPTION VALUE" or "OPTION=VALUE".
+Command values_of(const std::string& option, const Command& args) {
+  Command values;
   for (size_t at = 0; at < args.size(); ++at) {
-    if (args[at] == "--target" && at + 1 < args.size()) return args[at + 1];
-    if (args[at].starts_with("--target=")) return args[at].substr(args[at].find('=') + 1);
+    if (args[at] == option && at + 1 < args.size()) values.push_back(args[at + 1]);
+    if (args[at].starts_with(option + "=")) values.push_back(args[at].substr(option.size() + 1));
   }
-  return {};
+  return values;
+}
+
+// Of a list, the first. Cargo itself reports a mistake in its configuration.
+std::string target_in(const std::string& configuration) {
+  try {
+    const toml::table table = toml::parse(configuration);
+    const auto target = table["build"]["target"];
+    return (target.is_array() ? target[0] : target).value_or(std::string());
+  } catch (const toml::parse_error&) {
+    return {};
+  }
+}
+
+// The value of build.target, from the places where Cargo looks and in its order. Empty if unset.
+std::string configured_target(const fs::path& top, const Command& args) {
+  std::string target;
+  const auto consider = [&](const std::string& configuration) {
+    if (target.empty()) target = target_in(configuration);
+  };
+  const Command given = values_of("--config", args);
+  for (auto value = given.rbegin(); value != given.rend(); ++value) {
+    std::error_code no_path;
+    consider(fs::is_regular_file(top / *value, no_path) ? read_file(top / *value) : *value);
+  }
+  if (target.empty()) target = environment_value("CARGO_BUILD_TARGET");
+
+  std::vector<fs::path> folders;
+  for (fs::path above = top / "."; above.has_relative_path();) {
+    above = above.parent_path();
+    folders.push_back(above / ".cargo");
+  }
+  const std::string home = environment_value("CARGO_HOME");
+  folders.emplace_back(home.empty() ? environment_value("HOME") + "/.cargo" : home);
+  for (const fs::path& folder : folders) {
+    for (const fs::path& file : {folder / "config", folder / "config.toml"}) {
+      if (::access(file.c_str(), R_OK) == 0) consider(read_file(file));
+    }
+  }
+  return target;
 }
 
 // "tool" is a binary; "bench:parse" and "example:demo" name their kind.
@@ -80,15 +124,43 @@ class CargoBuilder final : public Builder {
   void configure(BuildWatch&) const override {}
   void compile(BuildWatch& watch) const override;
   fs::path program() const override;
-  fs::path shipped_folder() const override { return context().folder / target(); }
+  fs::path shipped_folder() const override;
 
  private:
   std::string target() const;
+  std::string profile() const;
+  Environment environment() const;
 };
 
 std::string CargoBuilder::target() const {
-  const std::string named = target_in(context().settings.args);
-  return named.empty() ? context().host : named;
+  const Command named = values_of("--target", context().settings.args);
+  const std::string target =
+      named.empty() ? configured_target(top_folder(), context().settings.args) : named.front();
+  return target.empty() || target == "host-tuple" ? context().host : target;
+}
+
+// A target may be a file that describes one.
+fs::path CargoBuilder::shipped_folder() const {
+  const fs::path name = target();
+  return context().folder / (name.extension() == ".json" ? name.stem() : name);
+}
+
+std::string CargoBuilder::profile() const {
+  const Command& args = context().settings.args;
+  if (const Command named = values_of("--profile", args); !named.empty()) return named.back();
+  const auto is_bench = [](const std::string& name) { return name.starts_with("bench:"); };
+  const bool has_bench = std::ranges::any_of(targets_of(context().settings), is_bench);
+  return has_bench && !has(args, "--release") && !has(args, "-r") ? "bench" : "release";
+}
+
+// The toolchain sets LTO for the release profile, which another may override or not inherit.
+Environment CargoBuilder::environment() const {
+  const std::string own =
+      "CARGO_PROFILE_" + replace_all(llvm::StringRef(profile()).upper(), "-", "_");
+  Environment env;
+  for (const auto& [name, value] : context().env)
+    env[replace_all(name, "CARGO_PROFILE_RELEASE", own)] = value;
+  return env;
 }
 
 void CargoBuilder::compile(BuildWatch& watch) const {
@@ -104,18 +176,16 @@ void CargoBuilder::compile(BuildWatch& watch) const {
   const auto sets_profile = [](const std::string& word) {
     return word.starts_with("--profile") || word == "--release" || word == "-r";
   };
-  if (std::ranges::none_of(settings.args, sets_profile)) {
-    const auto is_bench = [](const std::string& name) { return name.starts_with("bench:"); };
-    command.emplace_back(std::ranges::any_of(targets, is_bench) ? "--profile=bench" : "--release");
-  }
-  if (target_in(settings.args).empty()) append(command, {"--target", context().host});
+  if (std::ranges::none_of(settings.args, sets_profile))
+    command.push_back("--profile=" + profile());
+  if (values_of("--target", settings.args).empty()) append(command, {"--target", target()});
   for (const std::string& name : targets) append(command, selection_of(name));
   append(command, settings.args);
 
   const BorrowedLockFile lock(top_folder(), context().folder, watch);
   watch.require({.command = command,
                  .directory = top_folder(),
-                 .env = context().env,
+                 .env = environment(),
                  .output = context().folder / messages_file,
                  .errors = context().log},
                 "building the variant " + context().variant);
