@@ -29,7 +29,7 @@ constexpr std::string_view plain_features =
     "function-sections data-sections unwind-tables asynchronous-unwind-tables stack-protector* "
     "stack-clash-protection cf-protection* unroll-loops align-* vectorize tree-vectorize "
     "slp-vectorize tree-slp-vectorize if-conversion* crossjumping tree-tail-merge inline-functions "
-    "jump-tables openmp openmp=libomp debug-prefix-map=* "
+    "lto jump-tables openmp openmp=libomp debug-prefix-map=* "
     "macro-prefix-map=* file-prefix-map=* diagnostics-color* diagnostics-show-option "
     "color-diagnostics message-length=* template-depth* constexpr-* bracket-depth=*";
 

@@ -79,6 +79,27 @@ std::string level_of(const Command& arguments) {
   return last == arguments.rend() ? "0" : last->substr(2);
 }
 
+// A project keeps a file out of LTO for a reason, such as assembly outside its functions.
+void respect_no_lto(const Command& arguments, Command& compile_flags) {
+  const auto is_lto = [](const std::string& word) {
+    return word == "-flto" || word.starts_with("-flto=");
+  };
+  const Command words = with_response_files(arguments);
+  const auto refusal = std::find(words.rbegin(), words.rend(), "-fno-lto");
+  if (refusal == words.rend() || std::any_of(words.rbegin(), refusal, is_lto)) return;
+  std::erase_if(compile_flags, [&](const std::string& word) {
+    return is_lto(word) || word == "-ffat-lto-objects";
+  });
+}
+
+// Makes lld accept what GNU ld does, keep the sections behind __start_ symbols, and look where it
+// looks. The first two go before the project's options, which may say otherwise.
+void imitate_gnu_ld(Command& arguments, Command& link_flags) {
+  if (!has(link_flags, "-fuse-ld=lld") || has(arguments, "-fuse-ld=lld")) return;
+  arguments.insert(arguments.begin(), "-Wl,--undefined-version,-z,nostart-stop-gc");
+  link_flags.emplace_back("-Wl,-L=/usr/local/lib");
+}
+
 // Whether a link that asks for LTO has code to do it on.
 bool links_bitcode(const CompilerCall& call, const Command& arguments, const Command& link_flags) {
   if (std::ranges::none_of(link_flags,
@@ -136,6 +157,7 @@ int wrap_c_compiler(const fs::path& area, const Command& compiler, Command argum
   Command added;
   if (call.compiles) {
     record.level = level_of(arguments);
+    respect_no_lto(arguments, plan->flags.compile);
     append(record.arguments, plan->flags.compile);
     if (!plan->relative_to.empty()) {
       check_length_for_gcc(object, plan->relative_to);
@@ -159,6 +181,7 @@ int wrap_c_compiler(const fs::path& area, const Command& compiler, Command argum
     // The call's own -lc comes before our objects, and the driver adds none after them.
     if (has(arguments, "-nostdlib")) added.emplace_back("-lc");
     append(record.arguments, plan->flags.link);
+    imitate_gnu_ld(arguments, added);
     record.linked_bitcode = links_bitcode(call, arguments, plan->flags.link);
     if (record.linked_bitcode) {
       more_slots = JobSlots(plan->job_slots, plan->jobs).take_all_free();
