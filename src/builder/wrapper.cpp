@@ -120,6 +120,13 @@ Command lto_controls(const Command& link, size_t jobs) {
   return {fmt::format("-Wl,--thinlto-jobs={}", jobs), "-Wl,--thinlto-cache-dir="};
 }
 
+void forget_increments(const fs::path& cache, const std::string& crate) {
+  std::error_code absent;
+  for (const fs::path& entry : fs::directory_iterator(cache, absent)) {
+    if (entry.filename().string().starts_with(crate + "-")) fs::remove_all(entry, absent);
+  }
+}
+
 std::string value_after(const Command& words, const std::string& option) {
   const auto found = std::ranges::find(words, option);
   return found == words.end() || found + 1 == words.end() ? "" : found[1];
@@ -211,6 +218,12 @@ int wrap_rustc(const fs::path& area, Command command) {
 
   const Descriptor slot = plan->take_slot();
 
+  // What rustc takes from its incremental cache, it does not list as having had counts.
+  for (const std::string& word : invocation.command) {
+    constexpr std::string_view option = "incremental=";
+    if (word.starts_with(option) && !plan->evidence_flags.rust.empty())
+      forget_increments(word.substr(option.size()), crate);
+  }
   append(invocation.command, plan->flags.rust);
   append(record.arguments, plan->flags.rust);
   append(invocation.command, plan->evidence_flags.rust);
