@@ -156,23 +156,6 @@ bool are_all_known(Command options) {
   return as_single_compile(options, {}).has_value();
 }
 
-Command target_options(const SingleCompile& compile) {
-  constexpr std::string_view sysroot = "--sysroot=";
-  Command options;
-  const Command& words = compile.front_end;
-  for (size_t at = 0; at < words.size(); ++at) {
-    const std::string& word = words[at];
-    if (word == "-isysroot" && at + 1 < words.size()) {
-      append(options, {word, fs::current_path() / words[at + 1]});
-    } else if (word.starts_with(sysroot) && word != sysroot) {
-      options.push_back(std::string(sysroot) + fs::absolute(word.substr(sysroot.size())).string());
-    } else if (matches(word, "--target=* -m32 -m64 -nostdinc* -stdlib=*")) {
-      options.push_back(word);
-    }
-  }
-  return options;
-}
-
 std::vector<fs::path> include_folders(const SingleCompile& compile) {
   std::vector<fs::path> folders;
   const Command& words = compile.front_end;

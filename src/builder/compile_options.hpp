@@ -27,9 +27,6 @@ std::optional<SingleCompile> as_single_compile(const Command& arguments, const C
 
 bool are_all_known(Command options);
 
-// Those of its options that decide which of the system's headers it gets, fit for any folder.
-Command target_options(const SingleCompile& compile);
-
 // The folders that its options add to the search for headers.
 std::vector<fs::path> include_folders(const SingleCompile& compile);
 

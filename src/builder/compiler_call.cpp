@@ -15,11 +15,11 @@ namespace {
 using Words = std::set<std::string_view>;
 
 const Words options_with_a_value = {
-    "-o",      "-x",         "-I",          "-D",      "-U",       "-L",          "-l",
-    "-MF",     "-MT",        "-MQ",         "-MJ",     "-include", "-imacros",    "-isystem",
-    "-iquote", "-idirafter", "-isysroot",   "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor",
-    "-mllvm",  "-target",    "-T",          "-u",      "-z",       "-B",          "-e",
-    "--param", "--sysroot",  "-include-pch"};
+    "-o",      "-x",         "-I",           "-D",      "-U",       "-L",          "-l",
+    "-MF",     "-MT",        "-MQ",          "-MJ",     "-include", "-imacros",    "-isystem",
+    "-iquote", "-idirafter", "-isysroot",    "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor",
+    "-mllvm",  "-target",    "-T",           "-u",      "-z",       "-B",          "-e",
+    "--param", "--sysroot",  "-include-pch", "-specs"};
 const Words options_that_make_no_code = {"-E", "-M", "-MM", "-fsyntax-only", "--version", "-###"};
 const Words options_that_stop_before_a_program = {"-c", "-S", "-r"};
 const Words source_extensions = {".c", ".cc", ".cpp", ".cxx", ".c++",  ".C", ".cp", ".CPP",
@@ -46,6 +46,25 @@ Command with_response_files(const Command& arguments) {
 }
 
 bool takes_a_value(std::string_view option) { return options_with_a_value.contains(option); }
+
+Command target_options(const Command& arguments) {
+  static const Words switches = {"-m32", "-m64", "-mx32"};
+  static const Words with_a_value = {"--sysroot", "-isysroot", "--target",
+                                     "-target",   "-specs",    "--specs"};
+  const Command words = with_response_files(arguments);
+  Command options;
+  for (size_t at = 0; at < words.size(); ++at) {
+    const std::string& word = words[at];
+    if (switches.contains(word)) options.push_back(word);
+    const std::string name = word.substr(0, word.find('='));
+    const bool is_joined = name != word;
+    if (!with_a_value.contains(name) || (!is_joined && at + 1 == words.size())) continue;
+    std::string value = is_joined ? word.substr(name.size() + 1) : words[++at];
+    if (!name.ends_with("target") && fs::exists(value)) value = fs::absolute(value);
+    append(options, is_joined ? Command{name + "=" + value} : Command{name, value});
+  }
+  return options;
+}
 
 CompilerCall classify(const Command& arguments, const fs::path& directory) {
   const Command words = with_response_files(arguments);

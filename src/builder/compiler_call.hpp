@@ -20,6 +20,9 @@ Command with_response_files(const Command& arguments);
 // Whether the next word is this option's value.
 bool takes_a_value(std::string_view option);
 
+// Those that choose the word size, the processor family or the C library, fit for any folder.
+Command target_options(const Command& arguments);
+
 CompilerCall classify(const Command& arguments, const fs::path& directory);
 
 }  // namespace pgokit::builder

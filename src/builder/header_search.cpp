@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "builder/compiler_call.hpp"
 #include "builder/compiler_run.hpp"
 #include "support/collections.hpp"
 #include "support/digest.hpp"
@@ -16,7 +17,10 @@ constexpr const char* answers_folder = "header-searches";
 std::string verbose_answer(const fs::path& area, Command command, const SingleCompile& compile) {
   const fs::path folder = area / answers_folder;
   const std::string source = "empty" + compile.source.extension().string();
-  append(command, target_options(compile));
+  append(command, target_options(compile.front_end));
+  for (const std::string& word : compile.front_end) {
+    if (word.starts_with("-nostdinc") || word.starts_with("-stdlib=")) command.push_back(word);
+  }
   if (!compile.language.empty()) append(command, {"-x", compile.language});
   append(command, {"-E", "-v", source, "-o", "/dev/null"});
   const fs::path kept = folder / Digest().add("command", shell_line(command)).hex();

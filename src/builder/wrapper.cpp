@@ -9,6 +9,7 @@
 #include "builder/compiler_call.hpp"
 #include "builder/finishing.hpp"
 #include "profile/gcc_profile.hpp"
+#include "builder/link_runtime.hpp"
 #include "support/collections.hpp"
 #include "support/memory_file.hpp"
 #include "support/text.hpp"
@@ -181,6 +182,7 @@ int wrap_c_compiler(const fs::path& area, const Command& compiler, Command argum
     append(added, plan->flags.compile);
     append(added, plan->evidence_flags.compile);
   }
+  if (call.links) fit_runtime_objects(area, record.arguments, arguments);
   std::vector<Descriptor> more_slots;
   if (call.links && !plan->flags.link.empty()) {
     if (call.compiles) append(added, {"-x", "none"});
@@ -189,6 +191,7 @@ int wrap_c_compiler(const fs::path& area, const Command& compiler, Command argum
     if (has(arguments, "-nostdlib")) added.emplace_back("-lc");
     append(record.arguments, plan->flags.link);
     imitate_gnu_ld(arguments, added);
+    fit_runtime_objects(area, arguments, added);
     record.linked_bitcode = links_bitcode(call, arguments, plan->flags.link);
     if (record.linked_bitcode) {
       more_slots = JobSlots(plan->job_slots, plan->jobs).take_all_free();
@@ -197,6 +200,26 @@ int wrap_c_compiler(const fs::path& area, const Command& compiler, Command argum
     append(added, plan->evidence_flags.link);
   }
   return conclude(area, name, record, {run_compiler(area, command_with(added))});
+}
+
+int wrap_other_driver(const fs::path& area, const Command& driver, Command arguments) {
+  const CompilerCall call = classify(arguments, fs::current_path());
+  auto plan = call.links && !call.is_probe ? read_plan(area) : std::nullopt;
+  if (!plan || !plan->only_below.empty()) {
+    arguments.insert(arguments.begin(), driver.begin(), driver.end());
+    return pass_through(area, {arguments});
+  }
+  const Descriptor slot = plan->take_slot();
+  const std::vector<std::string> edits =
+      apply_edits({.links = true, .output = call.output}, *plan, arguments);
+  append(arguments, flags_for_other_driver(area, arguments, plan->flags.link));
+  const CallRecord record{.output = fs::current_path() / call.output,
+                          .arguments = arguments,
+                          .links = true,
+                          .edits = edits};
+  fit_runtime_objects(area, record.arguments, arguments);
+  arguments.insert(arguments.begin(), driver.begin(), driver.end());
+  return conclude(area, record.output, record, {run_compiler(area, {arguments})});
 }
 
 int wrap_rustc(const fs::path& area, Command command) {

@@ -4,6 +4,7 @@
 
 #include "process/run.hpp"
 #include "support/collections.hpp"
+#include "support/packed.hpp"
 
 namespace pgokit::toolchain {
 namespace {
@@ -14,12 +15,14 @@ std::string string_macro(const std::string& name, const std::string& text) {
   return fmt::format("-D{}=\"{}\"", name, literal);
 }
 
+fs::path command_file(const fs::path& object) { return object.string() + ".command"; }
+
 fs::path compile(const Compilers& compilers, const std::string& name, const fs::path& folder,
                  const std::vector<std::string>& macros) {
   fs::path object = folder / (name + ".o");
   if (fs::exists(object)) return object;
   Command command = compilers.cc;
-  append(command, {"-O1", "-fPIC", "-c", installed_file(name + ".c"), "-o", object});
+  append(command, {"-O1", "-fPIC", "-c", installed_file(name + ".c")});
   append(command, macros);
   // A binary keeps its control-flow protection only if every object in it has it.
 #if defined(__x86_64__)
@@ -27,6 +30,8 @@ fs::path compile(const Compilers& compilers, const std::string& name, const fs::
 #elif defined(__aarch64__)
   command.emplace_back("-mbranch-protection=standard");
 #endif
+  write_file(command_file(object), packed(command));
+  append(command, {"-o", object});
   process::require({.command = command, .output = folder / (name + ".log")},
                    ErrorCode::build_failed, "compiling pgokit's " + name + ".c");
   return object;
@@ -53,19 +58,27 @@ std::vector<std::string> build_runtime_objects(const Compilers& compilers, const
          {"_exit", "_Exit", "execv", "execvp", "execve", "execvpe", "execl", "execlp", "execle"}) {
       wraps += fmt::format(",--wrap={}", function);
     }
-    return {compile(compilers, "counts", folder,
-                    {string_macro("PGOKIT_FALLBACK", fallback),
-                     fmt::format("-DPGOKIT_CONTINUOUS={:d}", continuous),
-                     fmt::format("-DPGOKIT_GCOV={:d}", is_gcc)}),
-            wraps,
-            // Under -nostdlib, GCC leaves out its runtime, and Clang's comes after the C library.
-            is_gcc ? "-lgcov" : "-Wl,--undefined=atexit"};
+    std::vector<std::string> flags = {
+        compile(compilers, "counts", folder,
+                {string_macro("PGOKIT_FALLBACK", fallback),
+                 fmt::format("-DPGOKIT_CONTINUOUS={:d}", continuous),
+                 fmt::format("-DPGOKIT_GCOV={:d}", is_gcc)}),
+        wraps,
+        // Under -nostdlib, GCC leaves out its runtime, and Clang's comes after the C library.
+        is_gcc ? "-lgcov" : "-Wl,--undefined=atexit"};
+    // Before version 2.34, glibc has pthread_atfork there. rustc links it by itself.
+    if (!compilers.rust) flags.emplace_back("-lpthread");
+    return flags;
   }
   if (recipe.uses_profile()) {
     return {compile(compilers, "stamp", folder,
                     {string_macro("PGOKIT_PROFILE", recipe.trained.profile.filename())})};
   }
   return {};
+}
+
+Command command_that_made(const fs::path& object) {
+  return read_packed(command_file(object)).get<Command>();
 }
 
 fs::path build_padding(const Compilers& compilers, const Recipe& recipe, const fs::path& folder) {

@@ -16,6 +16,9 @@ Environment discard_counts();
 std::vector<std::string> build_runtime_objects(const Compilers& compilers, const Recipe& recipe,
                                                const fs::path& folder, const fs::path& fallback);
 
+// For one of these objects, without its -o, so that it can be made again for another target.
+Command command_that_made(const fs::path& object);
+
 // Compiles the object that moves the code of a recipe with a layout seed, if it is linked first.
 fs::path build_padding(const Compilers& compilers, const Recipe& recipe, const fs::path& folder);
 
