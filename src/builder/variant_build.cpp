@@ -321,6 +321,15 @@ Built VariantBuild::run() const {
                   "Makefile may name a compiler by its full path. The log is " +
                       request_.log.string());
   }
+  if (request_.recipe.instrument && !request_.compilers.rust && !built.program.empty() &&
+      std::ranges::none_of(built.records.calls, &CallRecord::links)) {
+    throw Failure(
+        ErrorCode::compiler_bypassed,
+        "the build linked nothing with a C library through pgokit's compiler wrapper, so " +
+            request_.settings.program + " cannot write its counts",
+        "Let the build link with $CC or $CXX, and without -nostdlib. The log is " +
+            request_.log.string());
+  }
   return built;
 }
 
