@@ -35,11 +35,11 @@ BuildOptions options_in_cache(const std::string& text) {
 // The cache and environment variables of the preset that `args` name, if any. With -N, CMake
 // resolves what the preset inherits, prints each as NAME="VALUE", and stops.
 BuildOptions preset_variables(const fs::path& top, const Command& args) {
-  auto word = std::ranges::find_if(
+  const auto word = std::ranges::find_if(
       args, [](const std::string& each) { return each.starts_with("--preset"); });
   if (word == args.end()) return {};
   Command query = {"cmake", "-N", "-S", top, *word};
-  if (*word == "--preset" && ++word != args.end()) query.push_back(*word);
+  if (*word == "--preset" && word + 1 != args.end()) query.push_back(word[1]);
   const std::string answer = process::ask(query).value_or("");
   BuildOptions variables;
   for (const std::string_view line : split(answer, "\n")) {

@@ -53,7 +53,7 @@ void fit_runtime_objects(const fs::path& area, const Command& link, Command& wor
 Command flags_for_other_driver(const fs::path& area, const Command& link, const Command& flags) {
   Command words = flags;
   std::erase_if(words, [](const std::string& word) {
-    return word.starts_with("-f") || word.starts_with("-Wl,-mllvm");
+    return word.starts_with("-f") || word == "-lgcov" || word.starts_with("-Wl,-mllvm");
   });
   if (has(flags, "-fprofile-generate") || has(flags, "-fcs-profile-generate"))
     append(words, profile_runtime(area, link));
