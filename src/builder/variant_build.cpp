@@ -223,7 +223,7 @@ void VariantBuild::publish_plan() const {
   plan.compiler_digest = stamp_.at(compiler_field) + stamp_.at(pgokit_field);
   plan.profile = recipe.trained.profile;
   plan.profile_digest = stamp_.at(profile_field);
-  plan.shares_front_end = compilers.c_id.family == "clang";
+  plan.shares_front_end = compilers.c_id.family == "clang" && compilers.by_name.empty();
   plan.is_only_timed = recipe.is_only_timed;
   write_plan(area_.folder(), plan);
   forget_header_searches(area_.folder());

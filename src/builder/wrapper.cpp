@@ -161,7 +161,8 @@ int wrap_c_compiler(const fs::path& area, const Command& compiler, Command argum
                     .arguments = arguments,
                     .compiles = call.compiles,
                     .links = call.links,
-                    .edits = edits};
+                    .edits = edits,
+                    .called_as = environment_value(called_as_variable)};
   Command added;
   if (call.compiles) {
     record.level = level_of(arguments);
@@ -216,7 +217,8 @@ int wrap_other_driver(const fs::path& area, const Command& driver, Command argum
   const CallRecord record{.output = fs::current_path() / call.output,
                           .arguments = arguments,
                           .links = true,
-                          .edits = edits};
+                          .edits = edits,
+                          .called_as = environment_value(called_as_variable)};
   fit_runtime_objects(area, record.arguments, arguments);
   arguments.insert(arguments.begin(), driver.begin(), driver.end());
   return conclude(area, record.output, record, {run_compiler(area, {arguments})});

@@ -12,7 +12,7 @@ PGOKIT_JSON(WrapperPlan, flags, evidence_flags, compile_edits, link_edits, only_
             job_slots, jobs, urgency)
 
 PGOKIT_JSON(CallRecord, output, arguments, compiles, links, linked_bitcode, level, applied, time,
-            reuse, edits)
+            reuse, edits, called_as)
 
 Descriptor WrapperPlan::take_slot() const {
   if (!environment_value(inside_wrapper_variable).empty()) return Descriptor();

@@ -12,6 +12,9 @@
 
 namespace pgokit::builder {
 
+// Each wrapper script sets this to its own name.
+inline constexpr const char* called_as_variable = "PGOKIT_CALLED_AS";
+
 struct WrapperPlan {
   Flags flags;
   Flags evidence_flags;
@@ -52,6 +55,7 @@ struct CallRecord {
   Seconds time{};  // with that of the work which it reused
   Reuse reuse = Reuse::none;
   std::vector<std::string> edits;  // the globs of those that it matched
+  std::string called_as;           // the name by which the build called a C or C++ compiler
 };
 
 // A later call with the same `name` replaces the record.

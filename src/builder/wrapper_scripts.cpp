@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "builder/wrapper_plan.hpp"
 #include "process/spawn.hpp"
 #include "support/text.hpp"
 
@@ -16,7 +17,8 @@ std::string script_name(const Command& compiler, const std::string& otherwise) {
 void write_script(const fs::path& file, Command options, const Command& compiler) {
   options.insert(options.begin(), installed_file("pgokit-cc"));
   fs::create_directories(file.parent_path());
-  write_file(file, fmt::format("#!/bin/sh\nexec {} {} {} \"$@\"\n", shell_line(options),
+  write_file(file, fmt::format("#!/bin/sh\n{}={} exec {} {} {} \"$@\"\n", called_as_variable,
+                               shell_quote(file.filename().string()), shell_line(options),
                                compiler.size(), shell_line(compiler)));
   fs::permissions(file, fs::perms(0755));
 }
@@ -59,6 +61,8 @@ void install_wrappers(const fs::path& folder, const toolchain::Compilers& compil
   };
   add(compilers.cc, {"cc", "gcc", "clang"});
   add(compilers.cxx, {"c++", "g++", "clang++"});
+  for (const auto& [name, compiler] : compilers.by_name)
+    write_script(folder / "bin" / name, {folder}, compiler);
   // Meson takes the first llvm-ar on PATH, and an older one cannot read this compiler's bitcode.
   for (const std::string tool : {"llvm-ar", "llvm-ranlib", "llvm-nm"}) {
     const fs::path own = fs::canonical(compilers.cc.front()).replace_filename(tool);

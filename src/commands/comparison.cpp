@@ -138,6 +138,18 @@ class Comparer {
     if (std::ranges::any_of(builds_,
                             [](const Build& each) { return each.recipe.prebuilt.empty(); }))
       run_.compiler = engine_.toolchains.compilers().id.text();
+    const BuildFacts& baseline = run_.variants.front().facts;
+    if (baseline.is_prebuilt || baseline.compiler == run_.compiler) return;
+    if (std::ranges::none_of(builds_, [](const Build& each) { return each.recipe.has_steps(); })) {
+      run_.compiler = baseline.compiler;
+      return;
+    }
+    run_.findings.push_back(
+        {FindingCode::other_compiler,
+         fmt::format(
+             "release is built with the project's own compiler, {}. pgo optimised with {}, so the "
+             "difference is partly the compiler's. To keep to one, set cc in [build].",
+             baseline.compiler, run_.compiler)});
   }
 
   void describe_training(const std::vector<Configuration>& configurations) {

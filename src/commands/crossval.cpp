@@ -72,6 +72,12 @@ engine::Build build(engine::Engine& engine, const Variant& variant) {
   return built;
 }
 
+// Against the project's own compiler, a change of compiler would pass for the profile's effect.
+Variant release_like_the_others(const engine::Toolchains& toolchains) {
+  if (!toolchains.picked_another_compiler()) return {release_variant, {}};
+  return {release_variant, {.cc = shell_line(toolchains.compilers().cc)}};
+}
+
 profile::Sketch sketch_of(const Variant& variant) {
   return profile::Sketch(toolchain::read_profile(variant.recipe.trained.profile));
 }
@@ -99,7 +105,7 @@ Run cross_validate(engine::Engine& engine, const Options& options, const Crossva
                                                       &train::ConfigurationProfile::configuration),
                                         request.by);
   std::vector<engine::Build> builds = {
-      engine.builds.build({release_variant, {}}),
+      build(engine, release_like_the_others(engine.toolchains)),
       build(engine, trained_on(engine, verdict::trained_on_all, request.by,
                                [](const std::string&) { return true; }))};
   std::vector<profile::Sketch> sketches;

@@ -28,6 +28,16 @@ struct Build {
     }
   }
 
+  // The name by which it called the C or C++ compiler most often; empty if there were none.
+  std::string compiler_name() const {
+    std::map<std::string, size_t> uses;
+    for (const builder::CallRecord& call : calls) {
+      if (call.compiles && !call.called_as.empty()) ++uses[call.called_as];
+    }
+    if (uses.empty()) return {};
+    return std::ranges::max_element(uses, {}, [](const auto& each) { return each.second; })->first;
+  }
+
   runner::Subject subject() const {
     return {.name = record.name,
             .build = folder,

@@ -68,7 +68,12 @@ void add_how_it_was_built(const Build& build, const Context& context, const Tool
                           {"profiles", context.workspace.new_profiles()},
                           {"source", source},
                           {"project", project.root}};
-  const toolchain::Compilers& compilers = toolchains.compilers(recipe);
+  toolchain::Compilers compilers = toolchains.building(recipe);
+  const auto called = compilers.by_name.find(build.compiler_name());
+  if (called != compilers.by_name.end() && !compilers.rust) {
+    compilers.cc = called->second;
+    compilers.id = toolchain::identify(compilers.cc);
+  }
   facts.compiler = compilers.id.text();
   facts.compile_flags = flags_of(build, explain::CallKind::compile, folders);
   facts.link_flags = flags_of(build, explain::CallKind::link, folders);

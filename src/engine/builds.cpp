@@ -14,11 +14,6 @@ namespace {
 // Enough to fill the cores while some configure or link.
 constexpr int most_builds_at_once = 8;
 
-// One that is configured otherwise might write other contents to the same file of the source.
-bool is_configured_as_usual(const Recipe& recipe) {
-  return recipe.args.empty() && recipe.cc.empty() && recipe.cxx.empty() && recipe.revision.empty();
-}
-
 bool are_flags_known(const Recipe& recipe) {
   return builder::are_all_known(recipe.flags) &&
          std::ranges::all_of(recipe.compile_edits, builder::are_all_known, &CompileEdit::flags);
@@ -36,7 +31,7 @@ builder::VariantBuild Builds::plan(const Variant& variant, JobSlots::Urgency urg
   const Recipe& recipe = variant.recipe;
   const store::Workspace& workspace = context_.workspace;
   builder::BuildRequest request{.settings = context_.project.build,
-                                .compilers = toolchains_.compilers(recipe),
+                                .compilers = toolchains_.building(recipe),
                                 .recipe = recipe,
                                 .plan = {.compile_edits = recipe.compile_edits,
                                          .link_edits = recipe.link_edits,
@@ -63,6 +58,12 @@ builder::VariantBuild Builds::plan(const Variant& variant, JobSlots::Urgency urg
   Project project = context_.project;
   project.source = source_of(recipe);
   return {project, std::move(request)};
+}
+
+bool Builds::is_configured_alike(const Recipe& first, const Recipe& second) const {
+  if (!first.prebuilt.empty() || !second.prebuilt.empty()) return true;
+  return first.args == second.args && first.revision == second.revision &&
+         &toolchains_.building(first) == &toolchains_.building(second);
 }
 
 bool Builds::is_made(const Variant& variant) {
@@ -131,16 +132,31 @@ Build Builds::build_however_stale(const Variant& variant) {
 
 Build Builds::build(const Variant& variant) { return build_all({variant}).front().get(); }
 
+std::exception_ptr Builds::with_advice(const Failure& failure, const Recipe& recipe) const {
+  if (failure.code() != ErrorCode::build_failed || toolchains_.building(recipe).by_name.empty())
+    return std::current_exception();
+  return std::make_exception_ptr(
+      Failure(failure.code(), failure.what(),
+              "This build uses the project's own compiler, since none is named. If the project "
+              "ships with another, set cc in [build].\n" +
+                  failure.hint()));
+}
+
 std::vector<BuildOutcome> Builds::build_all(const std::vector<Variant>& variants) {
   std::vector<std::string> new_names;
-  std::vector<size_t> together;
-  std::vector<size_t> alone;
-  std::set<std::string> recipes;  // equal ones share an area
+  // Builds that are configured otherwise might write other contents to one file of the source, and
+  // equal recipes share an area. So neither are built at the same time.
+  std::vector<std::vector<size_t>> groups;
   for (size_t index = 0; index < variants.size(); ++index) {
-    const Variant& variant = variants[index];
-    if (!is_made(variant)) new_names.push_back(variant.name);
-    const bool is_first = recipes.insert(variant.recipe.digest()).second;
-    (is_first && is_configured_as_usual(variant.recipe) ? together : alone).push_back(index);
+    if (!is_made(variants[index])) new_names.push_back(variants[index].name);
+    const Recipe& recipe = variants[index].recipe;
+    auto group = std::ranges::find_if(groups, [&](const std::vector<size_t>& members) {
+      return std::ranges::all_of(members, [&](size_t member) {
+        const Recipe& other = variants[member].recipe;
+        return is_configured_alike(recipe, other) && recipe.digest() != other.digest();
+      });
+    });
+    (group == groups.end() ? groups.emplace_back() : *group).push_back(index);
   }
   if (!new_names.empty()) context_.progress.stage(Stage::building, some_of(new_names));
 
@@ -149,13 +165,13 @@ std::vector<BuildOutcome> Builds::build_all(const std::vector<Variant>& variants
     try {
       outcomes[index].build = make(variants[index]);
       require_fresh(outcomes[index].build, context_.project);
-    } catch (const Failure&) {
-      outcomes[index].failure = std::current_exception();
+    } catch (const Failure& failure) {
+      outcomes[index].failure = with_advice(failure, variants[index].recipe);
     }
   };
-  for_each_in_parallel(together.size(), most_at_once(),
-                       [&](size_t item, size_t) { build_one(together[item]); });
-  std::ranges::for_each(alone, build_one);
+  for (const std::vector<size_t>& group : groups)
+    for_each_in_parallel(group.size(), most_at_once(),
+                         [&](size_t item, size_t) { build_one(group[item]); });
   return outcomes;
 }
 

@@ -45,8 +45,15 @@ class Builds {
                              JobSlots::Urgency urgency = JobSlots::Urgency::now) const;
   fs::path source_of(const Recipe& recipe) const;
   int most_at_once() const;
+  // Whether `release` may be built while training goes on.
+  bool may_build_release_early() const {
+    return most_at_once() > 1 && !toolchains_.picked_another_compiler();
+  }
 
  private:
+  bool is_configured_alike(const Recipe& first, const Recipe& second) const;
+  // Must be called while the failure is being handled.
+  std::exception_ptr with_advice(const Failure& failure, const Recipe& recipe) const;
   bool is_made(const Variant& variant);
   Build make(const Variant& variant);
   builder::Built run(const Variant& variant);

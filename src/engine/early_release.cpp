@@ -4,7 +4,7 @@
 namespace pgokit::engine {
 
 EarlyRelease::EarlyRelease(const Context& context, const Builds& builds) : context_(context) {
-  if (builds.most_at_once() == 1) return;
+  if (!builds.may_build_release_early()) return;
   work_ = std::async(
       std::launch::async,
       [build = builds.plan({release_variant, {}}, JobSlots::Urgency::when_idle)] { build.run(); });

@@ -23,7 +23,9 @@ Toolchains::Found& Toolchains::find(const Recipe& recipe) const {
     if (cc.empty() && cxx.empty()) std::tie(cc, cxx) = system.chosen_compilers(top, args);
     toolchain::Compilers compilers = toolchain::find_compilers(cc, cxx);
     if (system.uses_rustc()) add_rustc(compilers, top);
-    found_[key].compilers = std::move(compilers);
+    found_[key] = {compilers, toolchain::names_a_compiler(cc, cxx)
+                                  ? std::nullopt
+                                  : toolchain::find_own_compilers(compilers)};
   }
   return found_.at(key);
 }
@@ -31,6 +33,12 @@ Toolchains::Found& Toolchains::find(const Recipe& recipe) const {
 const toolchain::Compilers& Toolchains::compilers(const Recipe& recipe) const {
   const std::lock_guard lock(mutex_);
   return find(recipe).compilers;
+}
+
+const toolchain::Compilers& Toolchains::building(const Recipe& recipe) const {
+  const std::lock_guard lock(mutex_);
+  const Found& found = find(recipe);
+  return found.own && !recipe.has_steps() && !recipe.instrument ? *found.own : found.compilers;
 }
 
 const toolchain::Toolchain& Toolchains::of(const Recipe& recipe) const {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "builder/build_systems.hpp"
+#include "init/compiler_guess.hpp"
 #include "process/run.hpp"
 #include "process/supervisor.hpp"
 #include "runner/libraries.hpp"
@@ -141,7 +142,14 @@ std::string config_text(const Project& project, const std::vector<Program>& prog
               line("targets", Command{programs.front().file.filename()});
     }
   }
-  return text + workloads_text(programs, folder);
+  text += workloads_text(programs, folder);
+  if (const std::string other = promising_compiler(build.cc); !other.empty()) {
+    text +=
+        "\n# Another compiler that may optimise better. This times it against release too:\n"
+        "# [variant.other-compiler]\n# optimize = true\n# " +
+        line("cc", other);
+  }
+  return text;
 }
 
 }  // namespace pgokit::init

@@ -5,6 +5,7 @@
 #include "builder/build_systems.hpp"
 #include "engine/engine.hpp"
 #include "init/build_guesses.hpp"
+#include "init/compiler_guess.hpp"
 #include "init/config_text.hpp"
 #include "recipe/names.hpp"
 #include "runner/harness.hpp"
@@ -27,6 +28,7 @@ struct Survey {
   Project project;
   fs::path folder;
   std::vector<Program> programs;  // the chosen one first
+  std::string compiler_name;      // by which the build called one; empty if it compiled no C or C++
 };
 
 class Surveyor {
@@ -38,8 +40,8 @@ class Surveyor {
     project.build.system = system.name();
     project.build.command = system.usual_command();
     for (const auto& [tool, package] : system.tools(project)) builder::find_tool(tool, package);
-    const auto declared = declared_programs(project);
-    Survey found = declared ? survey_declared(project, *declared) : survey_with_options(project);
+    const std::string guess = default_compiler(project);
+    Survey found = guess.empty() ? look_for_programs(project) : survey_compilers(project, guess);
     if (found.programs.empty()) throw no_program(found);
     return found;
   }
@@ -47,6 +49,32 @@ class Surveyor {
  private:
   engine::Build build(const Project& project) const {
     return engine::Engine(project, options_, progress_).builds.build({release_variant, {}});
+  }
+
+  Survey look_for_programs(const Project& project) const {
+    const auto declared = declared_programs(project);
+    return declared ? survey_declared(project, *declared) : survey_with_options(project);
+  }
+
+  Survey survey_compilers(Project project, const std::string& guess) const {
+    const auto with = [&](const std::string& compiler) {
+      project.build.cc = compiler;
+      return look_for_programs(project);
+    };
+    Survey found;
+    try {
+      found = with(guess);
+    } catch (const Failure& failure) {
+      const std::string other = promising_compiler(guess);
+      if (failure.code() != ErrorCode::build_failed || other.empty()) throw;
+      progress_.note(fmt::format("It does not build with {}, so trying {}", guess, other));
+      found = with(other);
+    }
+    // A Makefile may name its own.
+    if (const auto named = compiler_behind(found.compiler_name, project.build.cc))
+      found = with(*named);
+    if (found.compiler_name.empty()) found.project.build.cc.clear();
+    return found;
   }
 
   // Moves the program that the user named, if any, to the front. Says whether it is there.
@@ -71,8 +99,9 @@ class Surveyor {
 
   Survey build_and_look(Project project) const {
     try {
-      const fs::path folder = build(project).folder;
-      return {project, folder, built_programs(project, folder)};
+      const engine::Build release = build(project);
+      return {project, release.folder, built_programs(project, release.folder),
+              release.compiler_name()};
     } catch (const Failure& failure) {
       const auto retry = builder::system_of(project.build).retry_after(failure, project.build);
       if (!retry) throw;
@@ -115,7 +144,7 @@ class Surveyor {
     const engine::Build release = build(project);
     chosen.file = release.record.program;
     chosen.is_benchmark = runner::detect_harness(chosen.file) != Harness::none;
-    return {project, release.folder, programs};
+    return {project, release.folder, programs, release.compiler_name()};
   }
 
   static Failure no_program(const Survey& found) {
@@ -198,7 +227,7 @@ InitResult init(const fs::path& config, const engine::Options& options, Progress
                      "Edit it, or remove it first.");
   }
   const fs::path root = fs::weakly_canonical(fs::absolute(config).parent_path());
-  // The compilers are written down, since the project may build with no others.
+  // The compilers are written down, since they are part of what the project ships.
   const Project project{
       .name = root.filename(),
       .file = root / config.filename(),
@@ -210,7 +239,8 @@ InitResult init(const fs::path& config, const engine::Options& options, Progress
   const Survey found = survey_by_any(Surveyor(options, choices, progress), project,
                                      systems_to_try(root, choices), progress);
   write_atomically(project.file, config_text(found.project, found.programs, found.folder));
-  return {project.file, found.project.build.system, map_to_vector(found.programs, &Program::name)};
+  return {project.file, found.project.build.system, map_to_vector(found.programs, &Program::name),
+          found.project.build.cc, promising_compiler(found.project.build.cc)};
 }
 
 }  // namespace pgokit::init

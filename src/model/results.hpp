@@ -13,6 +13,8 @@ struct InitResult {
   fs::path file;
   std::string system;
   std::vector<std::string> programs;  // the one that it chose first
+  std::string compiler;
+  std::string promising_compiler;  // another that is installed
 };
 
 struct TrainResult {

@@ -50,10 +50,15 @@ Json variants_json(const std::vector<VariantRecord>& variants) {
 }
 
 Output describe(const InitResult& result) {
-  return one_line(
+  std::string text =
       fmt::format("Wrote {} for {}, built with {}. Give it a real workload, then run `pgo run`.",
-                  result.file.string(), result.programs.front(), result.system),
-      {{"config", result.file}, {"system", result.system}, {"programs", result.programs}});
+                  result.file.string(), result.programs.front(), result.system);
+  if (!result.promising_compiler.empty()) {
+    text += fmt::format(" The compiler is {}. {} may gain more, and the file shows how to try it.",
+                        result.compiler, result.promising_compiler);
+  }
+  return one_line(
+      text, {{"config", result.file}, {"system", result.system}, {"programs", result.programs}});
 }
 
 Output describe(const TrainResult& result) {

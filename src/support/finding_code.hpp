@@ -38,6 +38,7 @@ namespace pgokit {
   X(not_optimised) \
   X(not_repaired) \
   X(not_separable) \
+  X(other_compiler) \
   X(output_not_compared) \
   X(overlap_not_used) \
   X(pairwise_timing) \

@@ -27,16 +27,6 @@ std::string sibling_of(const std::string& compiler, bool want_cxx) {
   return {};
 }
 
-std::string best_compiler() {
-  for (int version = 22; version >= 14; --version) {
-    if (process::find_program(fmt::format("clang-{}", version)) &&
-        process::find_program(fmt::format("llvm-profdata-{}", version))) {
-      return fmt::format("clang-{}", version);
-    }
-  }
-  return process::find_program("clang") && process::find_program("llvm-profdata") ? "clang" : "cc";
-}
-
 Command locate(const std::string& compiler) {
   if (compiler.empty()) return {};
   if (const auto whole = process::find_program(compiler)) return {*whole};
@@ -61,6 +51,28 @@ Command require(const std::string& compiler) {
   return command;
 }
 
+bool is_same_program(const Command& first, const Command& second) {
+  return first.size() == 1 && second.size() == 1 && fs::equivalent(first.front(), second.front());
+}
+
+std::vector<Command> all_commands(const Compilers& compilers) {
+  std::vector<Command> commands = {compilers.cc, compilers.cxx};
+  for (const auto& [name, command] : compilers.by_name) commands.push_back(command);
+  return commands;
+}
+
+}  // namespace
+
+std::string best_compiler() {
+  for (int version = 22; version >= 14; --version) {
+    if (process::find_program(fmt::format("clang-{}", version)) &&
+        process::find_program(fmt::format("llvm-profdata-{}", version))) {
+      return fmt::format("clang-{}", version);
+    }
+  }
+  return process::find_program("clang") && process::find_program("llvm-profdata") ? "clang" : "cc";
+}
+
 CompilerId identify(Command compiler) {
   const std::string name = shell_line(compiler);
   compiler.insert(compiler.end(), {"-dM", "-E", "-x", "c", "/dev/null"});
@@ -83,8 +95,6 @@ CompilerId identify(Command compiler) {
                 "To see why, run: " + shell_line(compiler));
 }
 
-}  // namespace
-
 Compilers find_compilers(std::string cc, std::string cxx) {
   if (cc.empty() && cxx.empty()) {
     cc = environment_value("CC");
@@ -106,6 +116,30 @@ Compilers find_compilers(std::string cc, std::string cxx) {
     }
   }
   return compilers;
+}
+
+bool names_a_compiler(const std::string& cc, const std::string& cxx) {
+  return !(cc + cxx + environment_value("CC") + environment_value("CXX")).empty();
+}
+
+std::optional<Compilers> find_own_compilers(const Compilers& picked) {
+  if (!process::find_program("cc")) return std::nullopt;
+  Compilers own = picked;
+  bool differs = false;
+  for (const auto& [c_name, cxx_name] : siblings) {
+    for (const auto& [name, ours] :
+         {std::pair(c_name, picked.cc), std::pair(cxx_name, picked.cxx)}) {
+      const Command found = locate(name);
+      if (!found.empty() || !ours.empty()) own.by_name[name] = found.empty() ? ours : found;
+      differs |= !found.empty() && !is_same_program(found, ours);
+    }
+  }
+  if (!differs) return std::nullopt;
+  own.cc = own.by_name.at("cc");
+  if (own.by_name.contains("c++")) own.cxx = own.by_name.at("c++");
+  own.c_id = identify(own.cc);
+  if (!own.rust) own.id = own.c_id;
+  return own;
 }
 
 void add_rustc(Compilers& compilers, const fs::path& source) {
@@ -134,7 +168,7 @@ std::string version_of(const fs::path& program) {
 
 std::string fingerprint(const Compilers& compilers) {
   std::string text = compilers.id.text();
-  for (const Command& command : {compilers.cc, compilers.cxx}) {
+  for (const Command& command : all_commands(compilers)) {
     for (const std::string& word : command) {
       const auto program = process::find_program(word);
       text += "\n" + (program ? version_of(*program) : word);
@@ -154,7 +188,7 @@ bool does_only_as_told(const Compilers& compilers) {
     return is_elf_file(*program) &&
            (contains(name, "clang") || contains(name, "gcc") || contains(name, "g++"));
   };
-  return is_plain(compilers.cc) && is_plain(compilers.cxx) &&
+  return std::ranges::all_of(all_commands(compilers), is_plain) &&
          environment_value("CCC_OVERRIDE_OPTIONS").empty();
 }
 

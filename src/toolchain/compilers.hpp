@@ -22,10 +22,24 @@ struct Compilers {
   CompilerId c_id;
   std::optional<RustInstallation> rust;
   CompilerId id;  // of the one that makes the profile: rustc, if it is there
+  // What a build gets that calls a compiler by one of these names, in place of `cc` or `cxx`.
+  std::map<std::string, Command> by_name;
 };
 
 // Empty arguments mean $CC and $CXX, the other one's sibling, or the best compiler installed.
 Compilers find_compilers(std::string cc, std::string cxx);
+
+// False if `find_compilers` would pick one.
+bool names_a_compiler(const std::string& cc, const std::string& cxx);
+
+// What a project builds with when pgo is not there: `cc`, or whichever compiler it calls by name.
+// Nothing if there is no `cc`, or if every name leads to `picked` anyway.
+std::optional<Compilers> find_own_compilers(const Compilers& picked);
+
+CompilerId identify(Command compiler);
+
+// The newest Clang that pgo can train with, as a name on PATH; or else "cc".
+std::string best_compiler();
 
 // Adds the rustc that Cargo would use in `source`.
 void add_rustc(Compilers& compilers, const fs::path& source);
