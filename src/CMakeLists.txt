@@ -46,6 +46,8 @@ target_link_libraries(pgokit_boost_process INTERFACE $<TARGET_NAME_IF_EXISTS:Boo
 target_link_libraries(pgokit_process PRIVATE pgokit_boost_process)
 if(TARGET Boost::process AND NOT Boost_USE_STATIC_LIBS)
   set(boost_process_is_shared ON PARENT_SCOPE)
+  # It may want a newer libstdc++ than the compiler's, which it then finds beside itself.
+  target_link_options(pgokit_boost_process INTERFACE LINKER:--allow-shlib-undefined)
 endif()
 target_compile_definitions(pgokit_process PRIVATE BOOST_PROCESS_USE_STD_FS)
 add_layer(profile LLVMProfileData LLVMObject LLVMDemangle)
