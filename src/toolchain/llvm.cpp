@@ -87,12 +87,21 @@ void LlvmToolchain::merge(const std::vector<ScaledProfile>& profiles, const fs::
   }
   const std::string name = output.filename();
   write_file(folder / (name + ".inputs"), list);
-  Command command = {profdata(), "merge", "--input-files=" + name + ".inputs", "--output=" + name,
+  // A newer tool's indexed format may be one that we cannot read, but its text format is not.
+  const bool is_newer = profile::is_newer_than_our_llvm(std::stoi(llvm_major()));
+  const std::string written = is_newer ? name + ".proftext" : name;
+  Command command = {profdata(), "merge", "--input-files=" + name + ".inputs",
+                     "--output=" + written,
                      fmt::format("--num-threads={}", std::min<size_t>(jobs, profiles.size()))};
   // A function with no record is compiled as usual; one with zero counts is compiled for size.
   if (protect_untrained) command.emplace_back("--sparse");
+  if (is_newer) command.emplace_back("--text");
   process::require({.command = command, .directory = folder, .output = folder / (name + ".log")},
                    ErrorCode::bad_profile, "llvm-profdata");
+  if (is_newer) {
+    profile::index_text_profile(folder / written, output);
+    fs::remove(folder / written);
+  }
   blank_build_ids(output);
 }
 
