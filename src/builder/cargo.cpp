@@ -42,10 +42,11 @@ std::string configured_target(const fs::path& top, const Command& args) {
   const auto consider = [&](const std::string& configuration) {
     if (target.empty()) target = target_in(configuration);
   };
-  const Command given = values_of("--config", args);
-  for (auto value = given.rbegin(); value != given.rend(); ++value) {
+  Command given = values_of("--config", args);
+  std::ranges::reverse(given);
+  for (const std::string& value : given) {
     std::error_code no_path;
-    consider(fs::is_regular_file(top / *value, no_path) ? read_file(top / *value) : *value);
+    consider(fs::is_regular_file(top / value, no_path) ? read_file(top / value) : value);
   }
   if (target.empty()) target = environment_value("CARGO_BUILD_TARGET");
 
