@@ -116,7 +116,7 @@ void Choice::choose(const Variant& trained) {
   if (!manifest_.has_training()) manifest_.compiler = toolchains_.compilers().id;
   if (manifest_.contender == trained.name) manifest_.contender.clear();
   manifest_.chosen = trained.name;
-  manifest_.measured = is_measured(recipe);
+  manifest_.measured = is_measured(recipe) && !recipe.bolt;  // which the module leaves out
   manifest_.needs_pgo_build = recipe.settings() != Recipe() ||
                               !toolchains_.compilers().id.reads_profiles_of(manifest_.compiler);
   manifest_.flags = manifest_.needs_pgo_build || !recipe.has_steps()
