@@ -1,10 +1,12 @@
 #include "choice/choice.hpp"
 
+#include "config/matrix.hpp"
 #include "model/json.hpp"
 #include "recipe/names.hpp"
 #include "report/committed_text.hpp"
 #include "store/profile_store.hpp"
 #include "support/digest.hpp"
+#include "support/text.hpp"
 #include "verdict/decision.hpp"
 
 namespace pgokit::choice {
@@ -26,7 +28,20 @@ Flags flags_for_the_module(Recipe recipe, const toolchain::Toolchain& toolchain)
   return toolchain.flags(recipe);
 }
 
+size_t timed_configurations(const Project& project) {
+  size_t count = 0;
+  for (const auto& workload : project.workloads) {
+    if (config::takes_part(*workload, Phase::eval))
+      count += config::configuration_count(*workload, Phase::eval);
+  }
+  return count;
+}
+
 }  // namespace
+
+bool is_other_config(const Project& project, const std::string& name) {
+  return name != project.file.filename() && fs::is_regular_file(project.root / name);
+}
 
 bool can_be_chosen(const Recipe& recipe) {
   return recipe.prebuilt.empty() && recipe.revision.empty() && !recipe.instrument;
@@ -54,13 +69,17 @@ bool Choice::is_measured(const Recipe& trained) const {
          verdict->build == build_of(trained);
 }
 
-// A file that is gone, or was renamed, can clear nothing.
-std::optional<std::string> Choice::other_file_that_holds(const Recipe& recipe) const {
-  const StoredVerdict* verdict = verdict_on(recipe);
-  if (verdict == nullptr || verdict->judgement == Judgement::ship ||
-      verdict->config == project_.file.filename() || !fs::exists(project_.root / verdict->config))
-    return std::nullopt;
-  return verdict->config;
+std::optional<std::string> Choice::why_too_narrow_for(const Recipe& recipe) const {
+  // 0.3.0 stored only the reason for a hold.
+  const StoredVerdict unlisted{.config = manifest_.config};
+  const bool has_unlisted_hold = manifest_.verdicts.empty() && !manifest_.held_because.empty();
+  const StoredVerdict* verdict = has_unlisted_hold ? &unlisted : verdict_on(recipe);
+  if (verdict == nullptr || verdict->judgement == Judgement::ship) return std::nullopt;
+  if (is_other_config(project_, verdict->config))
+    return "is held on the workloads of " + verdict->config + ", so only those can clear it";
+  if (timed_configurations(project_) >= verdict->configurations) return std::nullopt;
+  return "is held on " + count_of(verdict->configurations, "configuration") +
+         ", so fewer cannot clear it. If the others are gone for good, remove profiles/";
 }
 
 bool Choice::is_broken(const Recipe& recipe) const {
@@ -93,6 +112,7 @@ void Choice::replace_training(const Recipe& plain, std::vector<Contribution> con
                        .normalized = project_.train.normalize,
                        .protect_untrained = plain.trained.protect_untrained};
   manifest_.configurations = std::move(contributions);
+  manifest_.config = project_.file.filename();
   manifest_.variants.clear();
   manifest_.contender.clear();
 }
@@ -143,10 +163,22 @@ void Choice::fall_back_to_release(const std::string& reason) {
   manifest_.measured = manifest_.needs_pgo_build = false;
 }
 
-void Choice::set_verdict(const Variant& variant, Judgement judgement, const std::string& reason) {
+void Choice::set_verdict(const Variant& variant, Judgement judgement, const std::string& reason,
+                         bool is_harmful) {
   const Recipe& recipe = variant.recipe;
-  manifest_.verdicts[key_of(recipe)] = {variant.name, judgement, reason, build_of(recipe),
-                                        project_.file.filename()};
+  StoredVerdict verdict{variant.name,
+                        judgement,
+                        reason,
+                        build_of(recipe),
+                        project_.file.filename(),
+                        is_harmful ? timed_configurations(project_) : 0};
+  // A narrower verdict must not make the earlier one easier to clear.
+  if (const StoredVerdict* earlier = verdict_on(recipe);
+      earlier != nullptr && why_too_narrow_for(recipe)) {
+    verdict.config = earlier->config;
+    verdict.configurations = std::max(verdict.configurations, earlier->configurations);
+  }
+  manifest_.verdicts[key_of(recipe)] = verdict;
   if (judgement == Judgement::ship) return;
   if (is_recipe_of(catalog_.contender(), recipe)) manifest_.contender.clear();
   if (is_recipe_of(catalog_.chosen(), recipe)) fall_back_to_release(reason);
@@ -156,7 +188,8 @@ void Choice::set_verdict(const Variant& variant, Judgement judgement, const std:
 void Choice::record(const engine::Fault& fault) {
   if (!can_be_chosen(fault.variant.recipe) || fault.variant.recipe == Recipe()) return;
   set_verdict(fault.variant, Judgement::broken,
-              fault.variant.name + " crashed or gave wrong output (" + name_of(fault.code) + ").");
+              fault.variant.name + " crashed or gave wrong output (" + name_of(fault.code) + ").",
+              true);
 }
 
 bool Choice::record(const verdict::Analysis& analysis, const std::vector<Variant>& compared,
@@ -168,7 +201,7 @@ bool Choice::record(const verdict::Analysis& analysis, const std::vector<Variant
     const Variant& variant = *find_by(compared, &Variant::name, overall.variant);
     if (!can_be_chosen(variant.recipe) || variant.recipe == Recipe()) continue;
     if (is_broken(variant.recipe)) {
-      if (run.scope != Scope::whole) continue;
+      if (run.scope != Scope::whole || why_too_narrow_for(variant.recipe)) continue;
       manifest_.verdicts.erase(key_of(variant.recipe));
     }
     // That a variant gains nothing counts only if no better one was found beside it.
@@ -176,11 +209,11 @@ bool Choice::record(const verdict::Analysis& analysis, const std::vector<Variant
     const bool contends = find_by(run.variants, &VariantRecord::name, variant.name)->contender;
     if (judged.is_harmful ||
         (contends && judged.verdict == Verdict::hold && analysis.verdict == Verdict::hold))
-      set_verdict(variant, Judgement::hold, judged.reason);
+      set_verdict(variant, Judgement::hold, judged.reason, judged.is_harmful);
     if (analysis.verdict == Verdict::ship && variant.name == analysis.chosen) shipped = &variant;
   }
   if (shipped != nullptr) {
-    set_verdict(*shipped, Judgement::ship, "");
+    set_verdict(*shipped, Judgement::ship, "", false);
     choose(*shipped);
     manifest_.contender.clear();
     return true;

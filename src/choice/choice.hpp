@@ -14,6 +14,9 @@ namespace pgokit::choice {
 // Whether pgo-build could make it from today's source, for shipping.
 bool can_be_chosen(const Recipe& recipe);
 
+// Whether `name` is another file of workloads than the project's. One that is gone is not.
+bool is_other_config(const Project& project, const std::string& name);
+
 class Choice {
  public:
   Choice(const Project& project, const engine::Toolchains& toolchains, const Catalog& catalog);
@@ -23,8 +26,8 @@ class Choice {
   const StoredVerdict* verdict_on(const Recipe& recipe) const;
   // Whether it shipped, with the profiles that it has.
   bool is_measured(const Recipe& trained) const;
-  // The name of the file whose workloads hold or broke it, if that is not this project's file.
-  std::optional<std::string> other_file_that_holds(const Recipe& recipe) const;
+  // Why today's workloads cannot clear its hold or fault, if they cannot.
+  std::optional<std::string> why_too_narrow_for(const Recipe& recipe) const;
   // Whether it crashed or gave wrong output, and no comparison has passed since.
   bool is_broken(const Recipe& recipe) const;
   void require_unbroken(const Variant& variant) const;
@@ -52,7 +55,8 @@ class Choice {
   void save(const fs::path& from) const;
 
  private:
-  void set_verdict(const Variant& variant, Judgement judgement, const std::string& reason);
+  void set_verdict(const Variant& variant, Judgement judgement, const std::string& reason,
+                   bool is_harmful);
   void fall_back_to_release(const std::string& reason);
   std::string build_of(const Recipe& trained) const;
 

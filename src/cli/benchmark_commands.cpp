@@ -2,6 +2,7 @@
 #include "cli/command_line.hpp"
 #include "commands/bench.hpp"
 #include "commands/bench_commands.hpp"
+#include "commands/report.hpp"
 #include "store/run_database.hpp"
 #include "support/collections.hpp"
 
@@ -69,9 +70,9 @@ void add_report(CommandLine& line) {
                "Nothing is measured. `pgo history` lists the runs and their numbers.",
                {"pgo report --format markdown >> notes.md", "pgo report --output speed.html",
                 "pgo report 3 --details"},
-               [=](const Arguments& arguments, Progress&) {
+               [=](const Arguments& arguments, Progress& progress) {
                  const auto id = ids->empty() ? std::nullopt : std::optional(ids->front());
-                 return reply_with(commands::recall(arguments.options, id), arguments);
+                 return reply_with(commands::recall(arguments.options, id, progress), arguments);
                });
   line.add_report_options(report);
   report.add_option("RUN,--run", *ids, "The run's number (default the last)")

@@ -133,6 +133,7 @@ class Comparer {
   }
 
   void describe_builds() {
+    for (Build& build : builds_) build.record.binaries = build.digest_of_binaries();
     run_.variants = engine::records_with_facts(builds_, engine_.context, engine_.toolchains);
     append(run_.findings, engine::findings_of(builds_, engine_.toolchains));
     if (std::ranges::any_of(builds_,

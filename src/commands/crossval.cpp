@@ -5,6 +5,7 @@
 #include <iterator>
 #include <set>
 
+#include "commands/judging.hpp"
 #include "commands/new_run.hpp"
 #include "config/matrix.hpp"
 #include "engine/configurations.hpp"
@@ -160,7 +161,12 @@ CrossvalResult crossval(const Options& options, Progress& progress,
   engine::require_workloads(engine.project(), Phase::train);
   engine::require_workloads(engine.project(), Phase::eval);
   CrossvalResult result{count_builds(engine, request)};
-  if (!request.dry_run) result.run = cross_validate(engine, options, request);
+  try {
+    if (!request.dry_run) result.run = cross_validate(engine, options, request);
+  } catch (const runner::SubjectFailure& failure) {
+    if (failure.subject != release_variant) withdraw_choice_if_broken(engine);
+    throw;
+  }
   return result;
 }
 

@@ -13,19 +13,14 @@ namespace {
 
 using verdict::Verdict;
 
-// What broke one optimised build has often broken the chosen one too, which may not have been run.
+// Runs the chosen variant briefly, unless it is among the faults already.
 void check_chosen(engine::Engine& engine, const choice::Catalog& catalog,
                   std::vector<engine::Fault>& faults) {
   const auto chosen = catalog.chosen();
-  const auto is_optimised = [](const engine::Fault& each) {
-    return each.variant.recipe.has_steps();
-  };
   const auto is_chosen = [&](const engine::Fault& each) {
     return chosen && each.variant.recipe.untrained() == chosen->recipe;
   };
-  if (!chosen || !chosen->recipe.has_steps() || std::ranges::none_of(faults, is_optimised) ||
-      std::ranges::any_of(faults, is_chosen))
-    return;
+  if (!chosen || !chosen->recipe.has_steps() || std::ranges::any_of(faults, is_chosen)) return;
   std::vector<engine::Build> builds;
   try {
     for (const std::string& name : {std::string(release_variant), chosen->name})
@@ -50,38 +45,21 @@ void store_faults(engine::Engine& engine, const choice::Catalog& catalog,
   if (choice.fell_back()) engine.times.note("pgo-build and the CMake module now build release.");
 }
 
-// Another file's workloads may leave out those that a variant failed on.
-void keep_holds_of_other_files(Judging& judging, const std::vector<Variant>& compared) {
-  for (const Variant& variant : compared) {
-    const auto file = judging.choice.other_file_that_holds(variant.recipe);
-    if (!file || judging.run.scope != Scope::whole ||
-        !find_by(judging.run.variants, &VariantRecord::name, variant.name)->contender)
-      continue;
-    judging.run.scope = Scope::partial;
-    judging.run.findings.push_back(
-        {FindingCode::partial_benchmark,
-         variant.name + " is held on the workloads of " + *file + ", so only those can clear it."});
-  }
-}
-
-GatedRun gated(
-    Run run,
-    const std::function<std::optional<std::string>(const Run&, const std::string&)>& why_shut) {
-  const verdict::Analysis analysis = verdict::analyse(run);
-  if (analysis.verdict != Verdict::ship) return {std::move(run)};
-  const auto reason = why_shut(run, analysis.chosen);
-  if (reason) {
-    run.findings.push_back(
-        {FindingCode::gate_shut, "This run does not pass the gate, because " + *reason + "."});
-  }
-  return {std::move(run), !reason};
+// Today's workloads may leave out those that the best variant failed on.
+void narrow_scope_to_keep_a_hold(Judging& judging, const std::vector<Variant>& compared) {
+  if (judging.run.scope != Scope::whole) return;
+  const Variant* best = find_by(compared, &Variant::name, verdict::analyse(judging.run).best);
+  const auto why = best == nullptr ? std::nullopt : judging.choice.why_too_narrow_for(best->recipe);
+  if (!why) return;
+  judging.run.scope = Scope::partial;
+  judging.run.findings.push_back({FindingCode::partial_benchmark, best->name + " " + *why + "."});
 }
 
 }  // namespace
 
 Decision decide(Judging& judging, const std::vector<Variant>& compared, bool hold_means_release) {
   auto& [run, faults, choice] = judging;
-  keep_holds_of_other_files(judging, compared);
+  narrow_scope_to_keep_a_hold(judging, compared);
   for (const engine::Fault& fault : faults) choice.record(fault);
   const verdict::Analysis analysis = verdict::analyse(run);
   Decision decision{analysis.verdict, choice.record(analysis, compared, hold_means_release)};
@@ -117,7 +95,11 @@ GatedRun judge(engine::Engine& engine, const choice::Catalog& catalog, const Opt
     try {
       work(judging);
     } catch (const runner::SubjectFailure&) {
-      check_chosen(engine, catalog, judging.faults);
+      // What broke one optimised build has often broken the chosen one, which may not have run.
+      if (std::ranges::any_of(judging.faults, [](const engine::Fault& each) {
+            return each.variant.recipe.has_steps();
+          }))
+        check_chosen(engine, catalog, judging.faults);
       throw;
     }
     process::throw_if_interrupted();
@@ -140,30 +122,16 @@ GatedRun judge(engine::Engine& engine, const choice::Catalog& catalog, const Opt
   run.time_spent = engine.times.totals();
   store::save_run(engine.context.workspace.database(), run);
   if (!options.gate) return {std::move(run)};
-  return gated(std::move(run), [&](const Run& stored, const std::string& variant) {
+  return pass_gate(std::move(run), [&](const Run& stored, const std::string& variant) {
     return choice::why_gate_is_shut(stored, variant, stored.state, project, engine.toolchains);
   });
 }
 
-GatedRun recall(const Options& options, std::optional<int64_t> id) {
-  const fs::path database = store::Workspace(options.root()).database();
-  Run run = store::load_run(database, id);
-  if (!id && store::has_unfinished_comparison(database, run.id)) {
-    run.findings.push_back({FindingCode::superseded,
-                            "A later comparison failed, was stopped or is still under way, so "
-                            "this verdict may no longer hold."});
-  }
-  if (!options.gate || run.kind == RunKind::crossval) return {std::move(run)};
-  return gated(std::move(run),
-               [&](const Run& stored, const std::string& variant) -> std::optional<std::string> {
-                 if (stored.kind != RunKind::project && !fs::exists(options.config))
-                   return std::nullopt;
-                 const Project project = load_project(options);
-                 const engine::Toolchains toolchains(project);
-                 const std::string state = choice::state_of(project, toolchains);
-                 if (state.empty()) return "the source or the compiler cannot be read";
-                 return choice::why_gate_is_shut(stored, variant, state, project, toolchains);
-               });
+void withdraw_choice_if_broken(engine::Engine& engine) {
+  const choice::Catalog catalog(engine.project(), engine.toolchains);
+  std::vector<engine::Fault> faults;
+  check_chosen(engine, catalog, faults);
+  store_faults(engine, catalog, faults);
 }
 
 }  // namespace pgokit::commands

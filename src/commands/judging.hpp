@@ -29,8 +29,7 @@ struct Decision {
 // Applies the faults and the run's verdict to the choice.
 Decision decide(Judging& judging, const std::vector<Variant>& compared, bool hold_means_release);
 
-// A stored run, with a finding if a later comparison left no run; or if, with --gate, its `ship`
-// is not of what pgo-build makes now.
-GatedRun recall(const Options& options, std::optional<int64_t> id);
+// For a command that gives no verdict, but has seen an optimised build crash or give wrong output.
+void withdraw_choice_if_broken(engine::Engine& engine);
 
 }  // namespace pgokit::commands

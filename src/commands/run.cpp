@@ -114,7 +114,7 @@ class Loop {
 
   void store(const std::vector<Variant>& compared, bool with_search) {
     choice::Choice& choice = judging_.choice;
-    if (const auto loss = loss_by_only(engine_, catalog_.manifest())) {
+    if (const auto loss = loss_by_narrowing(engine_, catalog_.manifest())) {
       judging_.run.scope = std::max(judging_.run.scope, Scope::partial);
       judging_.run.findings.push_back(
           {FindingCode::partial_training, "The profile was not stored: " + *loss + "."});

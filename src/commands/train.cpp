@@ -88,9 +88,10 @@ std::vector<Variant> variants_to_train(const engine::Engine& engine, const choic
   return variants;
 }
 
-std::optional<std::string> loss_by_only(engine::Engine& engine, const Manifest& stored) {
+std::optional<std::string> loss_by_narrowing(engine::Engine& engine, const Manifest& stored) {
   const engine::Collected& plain = engine.profiles.plain();
-  if (!plain.is_partial) return std::nullopt;
+  if (!plain.is_partial && !choice::is_other_config(engine.project(), stored.config))
+    return std::nullopt;
   std::set<std::string> trained;
   for (const train::ConfigurationProfile& each : plain.training.profiles)
     trained.insert({each.configuration.name, configuration_tag(each.configuration.name)});
@@ -100,7 +101,8 @@ std::optional<std::string> loss_by_only(engine::Engine& engine, const Manifest& 
            trained.contains(name.substr(std::min(name.rfind(" #"), name.size())));
   });
   if (lost.empty()) return std::nullopt;
-  return "--only leaves out " + some_of(lost) + ", which the stored profile has";
+  return (plain.is_partial ? "--only" : engine.project().file.filename().string()) +
+         " leaves out " + some_of(lost) + ", which the stored profile has";
 }
 
 Findings store_training(engine::Engine& engine, choice::Choice& choice, const Recipe& model,
@@ -118,10 +120,11 @@ TrainResult train(engine::Engine& engine, const std::vector<std::string>& named)
   const auto chosen = variant_to_choose(engine, catalog, named);
   const auto variants = variants_to_train(engine, catalog, named);
   store::ProfileStore(project.profiles).require_writable();
-  if (const auto loss = loss_by_only(engine, catalog.manifest())) {
-    throw UsageError(ErrorCode::partial_profile, *loss + ", so nothing was stored",
-                     "Leave out --only: what is up to date is not run again. For a profile of only "
-                     "these, set 'profiles' to another folder.");
+  if (const auto loss = loss_by_narrowing(engine, catalog.manifest())) {
+    throw UsageError(
+        ErrorCode::partial_profile, *loss + ", so nothing was stored",
+        "Train on them all: what is up to date is not run again. For a profile of only "
+        "these, set 'profiles' to another folder.");
   }
 
   choice::Choice choice(project, engine.toolchains, catalog);

@@ -27,8 +27,9 @@ Recipe model_for(const std::optional<Variant>& chosen);
 std::vector<Variant> others_to_train(const Project& project, const choice::Catalog& catalog,
                                      const std::vector<std::string>& named, const Recipe& model);
 
-// What the stored profile would lose if one that --only narrows took its place.
-std::optional<std::string> loss_by_only(engine::Engine& engine, const Manifest& stored);
+// What the stored profile would lose if one that --only or another --config file narrows
+// took its place.
+std::optional<std::string> loss_by_narrowing(engine::Engine& engine, const Manifest& stored);
 
 // Puts the plain profile and those of `variants` in the choice's manifest, with the contributions
 // to the profile of `model`.

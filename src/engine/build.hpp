@@ -7,6 +7,7 @@
 #include "builder/wrapper_plan.hpp"
 #include "model/run.hpp"
 #include "runner/subject.hpp"
+#include "support/digest.hpp"
 
 namespace pgokit::engine {
 
@@ -36,6 +37,13 @@ struct Build {
     }
     if (uses.empty()) return {};
     return std::ranges::max_element(uses, {}, [](const auto& each) { return each.second; })->first;
+  }
+
+  std::string digest_of_binaries() const {
+    Digest digest;
+    digest.add("program", record.program.empty() ? record.recipe : digest_of_path(record.program));
+    for (const fs::path& library : libraries) digest.add("library", digest_of_path(library));
+    return digest.hex();
   }
 
   runner::Subject subject() const {

@@ -42,18 +42,18 @@ PGOKIT_JSON(Contribution, name, weight, count, multiplier, share, identity, hot_
 PGOKIT_JSON(StoredProfile, file, digest, counting, normalized, protect_untrained)
 PGOKIT_JSON(CompileEdit, files, flags)
 PGOKIT_JSON(LinkEdit, program, flags, objects, replaced)
-PGOKIT_JSON(StoredVerdict, variant, judgement, reason, build, config)
+PGOKIT_JSON(StoredVerdict, variant, judgement, reason, build, config, configurations)
 PGOKIT_JSON(StoredSteps, steps, weights, withheld)
 PGOKIT_JSON(StoredVariant, candidate, compiler, counting, profile, bolt_profile)
 PGOKIT_JSON(RaceResult, candidate, against, training_speedup)
 PGOKIT_JSON(BuildRecord, system, args, targets)
-PGOKIT_JSON(Manifest, format, project, compiler, build, profile, configurations, chosen,
+PGOKIT_JSON(Manifest, format, project, compiler, build, profile, configurations, config, chosen,
             held_because, contender, variants, verdicts, flags, measured, needs_pgo_build)
 PGOKIT_JSON(Freshness, share, lost)
 PGOKIT_JSON(Coverage, untrained_share, functions)
 PGOKIT_JSON(Metric, name, value, unit, better, is_phase)
 PGOKIT_JSON(VariantRecord, name, program, bytes, freshness, steps, build_time, is_own, contender,
-            facts, recipe, library_bytes)
+            facts, recipe, binaries, library_bytes)
 PGOKIT_JSON(TimeSpent, activity, time)
 PGOKIT_JSON(Group, name, timed, overlaps, overlap_with_rest)
 PGOKIT_JSON(PrivateWord, text, stand_in)

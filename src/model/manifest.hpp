@@ -72,8 +72,9 @@ struct StoredVerdict {
   std::string variant;
   Judgement judgement = Judgement::hold;
   std::string reason;
-  std::string build;   // the digest of the recipe with the profiles that it had then
-  std::string config;  // the name of the file that had the workloads
+  std::string build;          // the digest of the recipe with the profiles that it had then
+  std::string config;         // the name of the file that had the workloads
+  size_t configurations = 0;  // how many of them it had for timing
 };
 
 struct Manifest {
@@ -83,9 +84,10 @@ struct Manifest {
   BuildRecord build;
   StoredProfile profile;
   std::vector<Contribution> configurations;
-  std::string chosen;        // empty before any training or verdict
-  std::string held_because;  // why the chosen variant is held, or `release` took its place
-  std::string contender;     // the variant that `pgo bench` goes on with, beside the chosen one
+  std::string config = "pgo.toml";  // the name of the file that had them
+  std::string chosen;               // empty before any training or verdict
+  std::string held_because;         // why the chosen variant is held, or `release` took its place
+  std::string contender;  // the variant that `pgo bench` goes on with, beside the chosen one
   std::map<std::string, StoredVariant> variants;
   std::map<std::string, StoredVerdict> verdicts;  // by the digest of the untrained recipe
 

@@ -88,6 +88,7 @@ struct VariantRecord {
   bool contender = true;  // false for a variant that is timed for information only
   BuildFacts facts;
   std::string recipe;         // its digest, with its profiles
+  std::string binaries;       // a digest of its program and libraries
   int64_t library_bytes = 0;  // of its own shared libraries
 };
 

@@ -9,7 +9,6 @@
 #include "engine/configurations.hpp"
 #include "recipe/names.hpp"
 #include "report/committed_text.hpp"
-#include "support/digest.hpp"
 #include "support/text.hpp"
 #include "toolchain/bolt.hpp"
 #include "verdict/costs.hpp"
@@ -47,14 +46,6 @@ Space space_of(engine::Engine& engine, const Build& release) {
   return space;
 }
 
-std::string digest_of_binaries(const Build& build) {
-  if (build.record.program.empty()) return build.record.recipe;
-  Digest digest;
-  digest.add("program", digest_of_path(build.record.program));
-  for (const fs::path& library : build.libraries) digest.add("library", digest_of_path(library));
-  return digest.hex();
-}
-
 class EngineEvaluator final : public Evaluator {
  public:
   EngineEvaluator(engine::Engine& engine, const Build& release, std::optional<Seconds> measuring,
@@ -67,7 +58,7 @@ class EngineEvaluator final : public Evaluator {
         race_budget_(std::min(budget_ / 12, measuring.value_or(budget_) / usual_races)) {
     names_[Recipe().digest()] = release_variant;
     builds_[Recipe().digest()] = release;
-    binaries_.insert(digest_of_binaries(release));
+    binaries_.insert(release.digest_of_binaries());
     choose_configurations(release);
     context_.progress.note(fmt::format(
         "Searching for the fastest recipe, with a budget of {:.0f} s", budget_.count()));
@@ -93,7 +84,7 @@ class EngineEvaluator final : public Evaluator {
           return;
         }
         // The plain profile always races, to show when it changes nothing.
-        if (binaries_.insert(digest_of_binaries(build)).second || variant.name == pgo_variant)
+        if (binaries_.insert(build.digest_of_binaries()).second || variant.name == pgo_variant)
           builds_[variant.recipe.untrained().digest()] = build;
       });
     }

@@ -104,7 +104,12 @@ TEST_F(Choice, OnlyAWholeComparisonLiftsAHold) {
   EXPECT_EQ(gate({"run", "--only", "*add"}), 1);
   EXPECT_EQ(manifest()["configurations"].size(), 2);
   write("small.toml", replace_all(read("pgo.toml"), R"(, "mix")", ""));
-  EXPECT_EQ(gate({"bench", "--config", "small.toml"}), 1);
+  EXPECT_EQ(gate({"run", "--config", "small.toml"}), 1);
+  EXPECT_EQ(manifest()["configurations"].size(), 2);
+  const std::string whole = read("pgo.toml");
+  write("pgo.toml", read("small.toml"));
+  EXPECT_EQ(gate({"bench"}), 1);
+  write("pgo.toml", whole);
   write_script("timed.sh", R"(echo iteration $1 ms >> "$PGOKIT_REPORT")");
   EXPECT_EQ(gate({"bench", "./timed.sh 10", "./timed.sh 5"}), 0);
   EXPECT_EQ(gate({"report"}), 1);
@@ -225,6 +230,26 @@ TEST_F(Choice, AReportsGateIsShutByAnEdit) {
   EXPECT_EQ(gate({"run"}), 0);
   write("src/main.c", read("src/main.c") + "int more;\n");
   EXPECT_EQ(gate({"report"}), 1);
+}
+
+TEST_F(Choice, AReportsGateIsShutByAnythingThatChangesTheBinary) {
+  write("src/main.c", read("src/main.c") + "int table[] = {\n#include \".table\"\n};\n");
+  write("src/.table", "1");
+  write("pgo.all.all", "time=5");
+  EXPECT_EQ(gate({"run"}), 0);
+  write("src/.table", "2");
+  EXPECT_EQ(gate({"report"}), 1);
+  write("src/.table", "1");
+  EXPECT_EQ(gate({"report"}), 0);
+}
+
+TEST_F(Choice, WrongOutputInACrossValidationWithdrawsTheChoice) {
+  write("pgo.all.all", "time=5");
+  result_of({"run"});
+  write("pgo.mix.eval", "echo wrong");
+  write("crossval+all.mix.eval", "echo wrong");
+  expect_error({"crossval"}, 3, "output-differs");
+  EXPECT_EQ(built(), "release");
 }
 
 TEST_F(Choice, APartNeverReplacesAWholeProfile) {
