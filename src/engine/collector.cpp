@@ -12,7 +12,8 @@ namespace pgokit::engine {
 std::string Collection::name() const {
   std::vector<std::string> parts = {instrumented_variant};
   if (!owner.empty()) parts.push_back(owner);
-  append(parts, recipe.uses_profile() ? Command{"cs"} : step_names(recipe));
+  if (recipe.uses_profile()) return join(parts, "+") + "+cs";
+  append(parts, step_names(recipe));
   return join(parts, "+");
 }
 
