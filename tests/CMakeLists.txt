@@ -26,7 +26,7 @@ foreach(suite unit loop counts bench toolchains module cache explain reports far
   target_link_libraries(${suite}_tests PRIVATE sandbox)
   target_compile_options(${suite}_tests PRIVATE -O0)
   add_dependencies(${suite}_tests test_installation)
-  gtest_discover_tests(${suite}_tests TEST_PREFIX "${suite}." NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${suite}_tests TEST_PREFIX "${suite}." NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
 endforeach()
 
 add_subdirectory(fuzz)

@@ -45,6 +45,11 @@ class OwnCommand final : public BuildSystem {
   std::string title() const override { return "Make"; }
   std::vector<std::string> build_files() const override { return {}; }
 
+  // The command may be CMake.
+  bool chooses_compiler(const std::string& argument) const override {
+    return cmake_system().chooses_compiler(argument);
+  }
+
   // Beside another system, a Makefile is that one's output, or holds its maintainers' chores.
   Likelihood likelihood(const fs::path& top) const override {
     const auto is_there = [&](const char* file) { return fs::exists(top / file); };

@@ -106,7 +106,7 @@ Run cross_validate(engine::Engine& engine, const Options& options, const Crossva
                                                       &train::ConfigurationProfile::configuration),
                                         request.by);
   std::vector<engine::Build> builds = {
-      build(engine, release_like_the_others(engine.toolchains)),
+      engine.builds.build(release_like_the_others(engine.toolchains)),
       build(engine, trained_on(engine, verdict::trained_on_all, request.by,
                                [](const std::string&) { return true; }))};
   std::vector<profile::Sketch> sketches;

@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "farm/slurm.hpp"
 #include "farm/message.hpp"
+#include "farm/slurm.hpp"
 #include "process/spawn.hpp"
 #include "support/collections.hpp"
 #include "train/identity.hpp"

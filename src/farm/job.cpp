@@ -5,8 +5,8 @@
 #include <atomic>
 #include <set>
 
-#include "farm/slurm.hpp"
 #include "farm/message.hpp"
+#include "farm/slurm.hpp"
 #include "process/interrupt.hpp"
 #include "support/collections.hpp"
 #include "support/text.hpp"

@@ -1,8 +1,8 @@
 #include "farm/task.hpp"
 
+#include "farm/message.hpp"
 #include "farm/timing.hpp"
 #include "farm/training.hpp"
-#include "farm/message.hpp"
 #include "process/interrupt.hpp"
 #include "support/collections.hpp"
 #include "support/job_slots.hpp"

@@ -5,9 +5,9 @@
 #include <map>
 
 #include "farm/campaign.hpp"
+#include "farm/message.hpp"
 #include "farm/parts.hpp"
 #include "farm/seen_inputs.hpp"
-#include "farm/message.hpp"
 #include "support/collections.hpp"
 #include "train/profile_cache.hpp"
 

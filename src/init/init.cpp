@@ -73,7 +73,6 @@ class Surveyor {
     // A Makefile may name its own.
     if (const auto named = compiler_behind(found.compiler_name, project.build.cc))
       found = with(*named);
-    if (found.compiler_name.empty()) found.project.build.cc.clear();
     return found;
   }
 

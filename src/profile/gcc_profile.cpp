@@ -46,7 +46,8 @@ bool has_absolute_path(const std::string& object, const Notes& notes) {
 }  // namespace
 
 std::string nameless_counts(fs::path object) {
-  const auto digest = llvm::MD5::hash(llvm::arrayRefFromStringRef(object.replace_extension().native()));
+  const auto digest =
+      llvm::MD5::hash(llvm::arrayRefFromStringRef(object.replace_extension().native()));
   return "outside-" + digest.digest().str().str();
 }
 

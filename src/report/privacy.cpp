@@ -190,7 +190,8 @@ Redactor::Replacement Redactor::private_part(std::string_view text, size_t at) {
       (axes_.contains(name) && std::ranges::any_of(axes_[name], is_here)))
     return {};
   // In 'NAME=a b' the value may be all of the rest.
-  if (const size_t start = at - name.size(); start > 0 && contains("'\"", text.substr(start - 1, 1)))
+  if (const size_t start = at - name.size();
+      start > 0 && contains("'\"", text.substr(start - 1, 1)))
     value = rest.substr(0, rest.find(text[start - 1], value.size()));
   return {1 + value.size(), "=" + numbered(variable_for(masked(name)), value)};
 }

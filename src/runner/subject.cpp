@@ -7,7 +7,7 @@ namespace pgokit::runner {
 
 bool is_of_the_machine(const Failure& failure) {
   return failure.code() == ErrorCode::disk_full || failure.code() == ErrorCode::supervisor_died ||
- failure.code() == ErrorCode::no_port;
+         failure.code() == ErrorCode::no_port;
 }
 
 Values placeholder_values(const Project& project, const Configuration& configuration,

@@ -72,6 +72,7 @@ TEST_F(Bisect, FindsAFlagThatHurtsOnlyWithOneCompilerPastFailingBuilds) {
 cc = "gcc"
 flags = ["-DNEEDS", "-DSLOW", "-DGIVES"]
 )");
+  replace_in("pgo.toml", "[build]", "[build]\ncc = 'clang-22'");
   write("src/main.c", read("src/main.c") + "#if NEEDS && !GIVES\n#error\n#endif\n");
   const Ran ran = briefly({"bisect", "release", "bad", "--json"});
   EXPECT_EQ(ran.json()["culprits"], Json({"cc=gcc", "-DSLOW"})) << ran;

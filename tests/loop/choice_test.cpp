@@ -27,7 +27,7 @@ report $time)sh");
 
   // Now far faster than release and now far slower, so that no few rounds can tell.
   static constexpr const char* erratic =
-      "n=$(cat turn.$2 2>/dev/null || echo 0); echo $((1 - n)) > turn.$2; time=$((4 + 16 * n))";
+      "if [ -L turn.$2 ]; then rm turn.$2; time=20; else ln -s . turn.$2; time=4; fi";
 
   void enable_search() const { replace_in("pgo.toml", "enabled = false", "enabled = true"); }
   Json search() const { return result_of({"run", "--search-budget", "1ms"}); }
