@@ -23,7 +23,7 @@ std::string default_compiler(const Project& project) {
 }
 
 std::optional<std::string> compiler_behind(const std::string& called, const std::string& tried) {
-  const std::string name = called == "g++" ? "gcc" : called == "clang++" ? "clang" : called;
+  std::string name = called == "g++" ? "gcc" : called == "clang++" ? "clang" : called;
   if ((name != "gcc" && name != "clang") || !process::find_program(name) ||
       is_same_program(name, tried))
     return std::nullopt;
